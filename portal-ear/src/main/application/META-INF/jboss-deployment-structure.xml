@@ -1,0 +1,10 @@
+<jboss-deployment-structure xmlns="urn:jboss:deployment-structure:1.3">
+  <deployment>
+    <dependencies>
+      <!-- The LDAP client's network layer uses sun.misc.Unsafe. -->
+      <module name="jdk.unsupported"/>
+      <!-- SSH needs it for ed25519 on Java 17. A bundled copy would clash with the server's. -->
+      <module name="org.bouncycastle.bcprov"/>
+    </dependencies>
+  </deployment>
+</jboss-deployment-structure>
