@@ -1,0 +1,53 @@
+package berth.catalogue;
+
+import java.util.Optional;
+
+/**
+ * One version of a piece of software.
+ *
+ * @param module the name to load, if the published one is a module name and nothing else
+ * @param byDefault part of the cluster's default environment
+ * @param defaultVersion the version that the bare name means
+ */
+public record Softenv(
+        String name,
+        Optional<String> version,
+        Optional<String> description,
+        Optional<String> module,
+        boolean byDefault,
+        boolean defaultVersion,
+        Optional<Mpi> mpi) {
+
+    public record Mpi(String type, boolean byDefault, Launcher launcher) {}
+
+    public enum Launcher {
+        PMIX,
+        PMI2,
+        MPIRUN
+    }
+
+    public String label() {
+        return name + version.map(each -> "/" + each).orElse("");
+    }
+
+    /** Whether {@code name} or {@code name/version} means this. A name may itself hold slashes. */
+    public boolean matches(String wanted) {
+        if (!wanted.regionMatches(true, 0, name, 0, name.length())) {
+            return false;
+        }
+        return wanted.length() == name.length()
+                || (wanted.charAt(name.length()) == '/' && hasVersion(wanted.substring(name.length() + 1)));
+    }
+
+    /** Whether an {@code mpiType}, with or without a version, means this. */
+    public boolean isMpi(String wanted) {
+        String[] parts = wanted.split("/", 2);
+        return mpi.filter(each -> each.type().equals(Synonyms.canonical(parts[0])))
+                        .isPresent()
+                && (parts.length == 1 || hasVersion(parts[1]));
+    }
+
+    private boolean hasVersion(String wanted) {
+        return version.filter(each -> Versions.matches(wanted, each)).isPresent();
+    }
+}

@@ -1,0 +1,75 @@
+package berth.description;
+
+import berth.text.DataSize;
+import berth.text.InputError;
+import berth.text.Message;
+import berth.text.Node;
+import berth.text.Yaml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A valid job description.
+ *
+ * @param written the fields as the user wrote them, under Berth's spelling of each key
+ */
+public record JobDescription(
+        String name,
+        Layout layout,
+        Program program,
+        Needs needs,
+        List<Input> inputs,
+        List<Output> outputs,
+        Routing routing,
+        Map<String, Node.Pair> written) {
+
+    public static final DataSize LARGEST = DataSize.mebibytes(1);
+
+    /** @throws InvalidInput with every error in the YAML or JSON text */
+    public static JobDescription parse(String text) {
+        return DescriptionReader.read(Yaml.parse(text));
+    }
+
+    public static JobDescription of(Map<String, ?> fields) {
+        return DescriptionReader.read(Node.of(fields));
+    }
+
+    /** The written fields as maps, lists and strings. {@link #of} reads them back. */
+    public Map<String, Object> fields() {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        written.forEach((key, pair) -> {
+            if (!(pair.value() instanceof Node.Absent)) {
+                fields.put(key, pair.value().plain());
+            }
+        });
+        return fields;
+    }
+
+    /** This description after a merge patch, in which an empty {@code Optional} removes a field. */
+    public JobDescription with(Map<String, Object> change) {
+        Map<String, Object> fields = fields();
+        fields.putAll(change);
+        return of(fields);
+    }
+
+    /** The key as this description spells it, which a patch must use so as not to repeat it. */
+    public String spelling(String field) {
+        return Optional.ofNullable(written.get(field)).map(Node.Pair::key).orElse(field);
+    }
+
+    public InputError error(String field, String code, Object... arguments) {
+        return new InputError(
+                field, Optional.ofNullable(written.get(field)).flatMap(Node.Pair::line), Message.of(code, arguments));
+    }
+
+    /** The cluster that a {@code cluster:/path} ties the job to. */
+    public Optional<String> tiedTo() {
+        return Stream.concat(inputs.stream().map(Input::from), outputs.stream().flatMap(output -> output.to().stream()))
+                .flatMap(
+                        place -> place instanceof Place.OnCluster remote ? Stream.of(remote.cluster()) : Stream.empty())
+                .findFirst();
+    }
+}

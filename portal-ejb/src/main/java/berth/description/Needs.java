@@ -1,0 +1,23 @@
+package berth.description;
+
+import berth.text.DataSize;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** What a job needs of a queue besides its cores. Memory and local disk are for one process. */
+public record Needs(
+        Optional<Duration> walltime,
+        Optional<DataSize> memory,
+        Optional<DataSize> memoryPerCore,
+        Optional<DataSize> disk,
+        Optional<DataSize> localDisk,
+        Optional<String> architecture,
+        Optional<String> interconnect,
+        Optional<String> mpiType,
+        List<String> softenvs) {
+
+    public Optional<DataSize> memoryFor(long threads) {
+        return memory.or(() -> memoryPerCore.map(each -> each.times(threads)));
+    }
+}

@@ -1,0 +1,14 @@
+package berth.description;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a job runs. */
+public record Program(Command command, Optional<String> stdin, Map<String, String> environment) {
+    public sealed interface Command {}
+
+    public record Executable(String path, List<String> arguments) implements Command {}
+
+    public record Script(String text, List<String> arguments) implements Command {}
+}

@@ -1,0 +1,229 @@
+package berth.ldap;
+
+import berth.catalogue.Cluster;
+import berth.catalogue.Freshness;
+import berth.catalogue.NodeType;
+import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
+import berth.catalogue.Synonyms;
+import berth.catalogue.Versions;
+import berth.text.DataSize;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Joins GLUE 2.0 entries into queues. They link by foreign keys, since publishers differ in how they nest them. */
+final class Glue2 {
+    static final String FILTER = Stream.of(
+                    "ComputingService",
+                    "ComputingManager",
+                    "ComputingShare",
+                    "ExecutionEnvironment",
+                    "ApplicationEnvironment",
+                    "ApplicationHandle")
+            .map(name -> "(objectClass=GLUE2" + name + ")")
+            .collect(Collectors.joining("", "(|", ")"));
+
+    private static final String SHARE = "GLUE2ComputingShare";
+    private static final String NODES = "GLUE2ExecutionEnvironment";
+    private static final String APPLICATION = "GLUE2ApplicationEnvironment";
+    private static final String MANAGER = "GLUE2ComputingManager";
+    private static final Pattern FEATURE = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.&|:-]*");
+
+    private final List<Entry> entries;
+    private final Map<String, List<Entry>> services;
+    private final Map<String, List<Entry>> managersByService;
+    private final Map<String, List<Entry>> nodesById;
+    private final Map<String, List<Entry>> nodesByManager;
+    private final Map<String, List<Entry>> softwareByManager;
+    private final Map<String, List<Entry>> softwareByNodes;
+    private final Map<String, List<Entry>> handlesBySoftware;
+
+    Glue2(List<Entry> entries) {
+        this.entries = entries;
+        services = index("GLUE2ComputingService", "GLUE2ServiceID");
+        managersByService = index(MANAGER, MANAGER + "ComputingServiceForeignKey", "GLUE2ManagerServiceForeignKey");
+        nodesById = index(NODES, "GLUE2ResourceID");
+        nodesByManager = index(NODES, NODES + "ComputingManagerForeignKey", "GLUE2ResourceManagerForeignKey");
+        softwareByManager = index(APPLICATION, APPLICATION + "ComputingManagerForeignKey");
+        softwareByNodes = index(APPLICATION, APPLICATION + "ExecutionEnvironmentForeignKey");
+        handlesBySoftware = index("GLUE2ApplicationHandle", "GLUE2ApplicationHandleApplicationEnvironmentForeignKey");
+    }
+
+    private Map<String, List<Entry>> index(String objectClass, String... keys) {
+        Map<String, List<Entry>> index = new LinkedHashMap<>();
+        entries.stream()
+                .filter(entry -> entry.is(objectClass))
+                .forEach(entry -> entry.all(keys)
+                        .forEach(key -> index.computeIfAbsent(key, any -> new ArrayList<>())
+                                .add(entry)));
+        return index;
+    }
+
+    private static List<Entry> lookUp(Map<String, List<Entry>> index, List<String> keys) {
+        return keys.stream()
+                .flatMap(key -> index.getOrDefault(key, List.of()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** @param expires whether published validity applies, which it does not to a file */
+    List<Queue> queues(String source, Instant readAt, boolean expires) {
+        List<Queue> queues = new ArrayList<>();
+        index(SHARE, SHARE + "ComputingServiceForeignKey", "GLUE2ShareServiceForeignKey")
+                .forEach((serviceId, shares) -> {
+                    Service service = new Service(source, serviceId);
+                    // One queue is often published once for each VO. The shortest id is the share for everyone, where
+                    // there is one.
+                    Map<String, Entry> byQueue = new LinkedHashMap<>();
+                    shares.stream()
+                            .sorted(Comparator.comparingInt(
+                                    share -> shareId(share).length()))
+                            .forEach(share -> byQueue.putIfAbsent(
+                                    share.text(SHARE + "MappingQueue", "GLUE2EntityName")
+                                            .orElse(shareId(share)),
+                                    share));
+                    byQueue.forEach(
+                            (name, share) -> queues.add(service.queue(name, share, freshness(share, readAt, expires))));
+                });
+        return queues;
+    }
+
+    /** What the queues of one computing service have in common. */
+    private final class Service {
+        private final List<Entry> managers;
+        private final List<String> managerIds;
+        private final Cluster cluster;
+        private final List<Softenv> everywhere;
+        private final Map<Entry, NodeType> nodeTypes = new HashMap<>();
+
+        Service(String source, String id) {
+            managers = lookUp(managersByService, List.of(id));
+            managerIds = managers.stream()
+                    .flatMap(manager -> manager.all("GLUE2ManagerID").stream())
+                    .toList();
+            String name = lookUp(services, List.of(id)).stream()
+                    .flatMap(service -> service.text("GLUE2EntityName").stream())
+                    .findFirst()
+                    .orElse(id);
+            cluster = new Cluster(
+                    name.replace('/', '-'),
+                    source,
+                    id,
+                    managers.stream()
+                            .flatMap(manager -> manager.figure(MANAGER + "WorkingAreaFree").stream())
+                            .findFirst()
+                            .map(DataSize::gibibytes));
+            everywhere = softenvs(lookUp(softwareByManager, managerIds).stream()
+                    .filter(software -> software.all(APPLICATION + "ExecutionEnvironmentForeignKey")
+                            .isEmpty()));
+        }
+
+        Queue queue(String name, Entry share, Freshness freshness) {
+            List<String> linked = share.all(SHARE + "ExecutionEnvironmentForeignKey", "GLUE2ShareResourceForeignKey");
+            List<NodeType> types = (linked.isEmpty() ? lookUp(nodesByManager, managerIds) : lookUp(nodesById, linked))
+                    .stream()
+                            .map(nodes -> nodeTypes.computeIfAbsent(nodes, this::nodeType))
+                            .toList();
+            List<Softenv> softenvs = types.isEmpty()
+                    ? everywhere
+                    : types.stream()
+                            .flatMap(type -> type.softenvs().stream())
+                            .distinct()
+                            .toList();
+            Queue.Load load = new Queue.Load(
+                    share.figure(SHARE + "FreeSlots"),
+                    share.figure(SHARE + "EstimatedAverageWaitingTime").map(Duration::ofSeconds));
+            return new Queue(
+                    cluster,
+                    name,
+                    shareId(share),
+                    share.text(SHARE + "ServingState").map(state -> state.toLowerCase(Locale.ROOT)),
+                    limits(share),
+                    load,
+                    types,
+                    softenvs,
+                    freshness);
+        }
+
+        private NodeType nodeType(Entry nodes) {
+            List<String> networks = nodes.all(NODES + "NetworkInfo");
+            Stream<String> interconnects = networks.isEmpty()
+                    ? managers.stream().flatMap(manager -> manager.all(MANAGER + "NetworkInfo").stream())
+                    : networks.stream();
+            List<Softenv> own = softenvs(lookUp(softwareByNodes, nodes.all("GLUE2ResourceID")).stream());
+            return new NodeType(
+                    nodes.text("GLUE2EntityName", "GLUE2ResourceID"),
+                    nodes.amount(NODES + "TotalInstances").filter(count -> count <= Integer.MAX_VALUE),
+                    // CREAM gives the total of all nodes as LogicalCPUs, and the figure for one node as SmpSize.
+                    nodes.infoAmount("SmpSize")
+                            .or(() -> nodes.amount(NODES + "LogicalCPUs"))
+                            .filter(cores -> cores <= Integer.MAX_VALUE),
+                    nodes.amount(NODES + "MainMemorySize").map(DataSize::mebibytes),
+                    nodes.infoAmount("berth.localDiskGB").map(DataSize::gibibytes),
+                    nodes.text(NODES + "Platform").map(Synonyms::canonical),
+                    interconnects.map(Synonyms::canonical).distinct().toList(),
+                    nodes.infoAmount("berth.gpus").orElse(0L),
+                    nodes.info("berth.constraint").filter(FEATURE.asMatchPredicate()),
+                    own.isEmpty()
+                            ? everywhere
+                            : Stream.concat(everywhere.stream(), own.stream())
+                                    .distinct()
+                                    .toList());
+        }
+    }
+
+    private List<Softenv> softenvs(Stream<Entry> software) {
+        return software.flatMap(entry ->
+                        Glue2Software.softenv(entry, lookUp(handlesBySoftware, entry.all(APPLICATION + "ID"))).stream())
+                .distinct()
+                // A directory returns entries in no fixed order, and the default environment must load the same way
+                // each time.
+                .sorted(Comparator.comparing(Softenv::name)
+                        .thenComparing(softenv -> softenv.version().orElse(""), Versions::compare))
+                .toList();
+    }
+
+    private static String shareId(Entry share) {
+        return share.text("GLUE2ShareID").orElse(share.dn());
+    }
+
+    private static Queue.Limits limits(Entry share) {
+        return new Queue.Limits(
+                share.amount(SHARE + "MaxWallTime").map(Duration::ofSeconds),
+                share.amount(SHARE + "MaxMultiSlotWallTime").map(Duration::ofSeconds),
+                share.amount(SHARE + "MinWallTime").map(Duration::ofSeconds),
+                share.amount(SHARE + "DefaultWallTime").map(Duration::ofSeconds),
+                share.amount(SHARE + "MaxSlotsPerJob"),
+                share.infoAmount("berth.maxNodes"),
+                share.amount(SHARE + "MaxMainMemory").map(DataSize::mebibytes),
+                share.amount(SHARE + "MaxDiskSpace").map(DataSize::gibibytes));
+    }
+
+    private static Freshness freshness(Entry share, Instant readAt, boolean expires) {
+        Optional<Instant> created = share.text("GLUE2EntityCreationTime").flatMap(Glue2::instant);
+        return new Freshness(
+                created.orElse(readAt),
+                created.filter(time -> expires)
+                        .flatMap(time -> share.amount("GLUE2EntityValidity").map(time::plusSeconds)));
+    }
+
+    private static Optional<Instant> instant(String text) {
+        try {
+            return Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package berth.placement;
+
+import berth.catalogue.Softenv;
+import berth.catalogue.Versions;
+import berth.description.JobDescription;
+import berth.text.Message;
+import berth.text.Spelling;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The software that a job loads on one node type, in order, with the verdicts on its MPI and its softenvs. */
+public record Loadout(List<Softenv> softenvs, Optional<Softenv> mpi, List<Check> checks) {
+    private static final int MOST_LISTED = 6;
+    private static final Comparator<Softenv> PREFERENCE = Comparator.comparing(Softenv::defaultVersion)
+            .thenComparing(Loadout::isDefaultMpi)
+            .thenComparing(Softenv::byDefault)
+            .thenComparing(softenv -> softenv.version().orElse(""), Versions::compare);
+
+    static Loadout of(JobDescription job, List<Softenv> offered) {
+        Optional<String> mpiType = job.needs().mpiType();
+        List<Softenv> named = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
+        for (String wanted : job.needs().softenvs()) {
+            List<Softenv> matching = matching(wanted, offered);
+            best(matching, softenv -> mpiType.filter(softenv::isMpi).isPresent())
+                    .or(() -> matching.stream().max(PREFERENCE))
+                    .ifPresentOrElse(named::add, () -> missing.add(wanted));
+        }
+        List<Check> checks = new ArrayList<>();
+        List<Softenv> namedMpis = named.stream()
+                .filter(softenv -> softenv.mpi().isPresent())
+                .distinct()
+                .toList();
+        Optional<Softenv> mpi = Optional.empty();
+        if (job.layout().type().usesMpi() || mpiType.isPresent()) {
+            List<Softenv> mpis = offered.stream()
+                    .filter(softenv -> softenv.mpi().isPresent())
+                    .toList();
+            Optional<Softenv> chosen = chooseMpi(mpiType, namedMpis, mpis);
+            checks.add(mpiCheck(mpiType, chosen, namedMpis, mpis));
+            mpi = chosen.filter(each -> job.layout().type().usesMpi());
+        }
+        if (!job.needs().softenvs().isEmpty()) {
+            checks.add(softenvCheck(named, missing, offered));
+        }
+        return new Loadout(inOrder(offered, mpi, named), mpi, List.copyOf(checks));
+    }
+
+    /** An exact version wins over those that only start with it. */
+    private static List<Softenv> matching(String wanted, List<Softenv> offered) {
+        List<Softenv> matching =
+                offered.stream().filter(softenv -> softenv.matches(wanted)).toList();
+        List<Softenv> exact = matching.stream()
+                .filter(softenv ->
+                        softenv.version().isPresent() && softenv.label().equalsIgnoreCase(wanted))
+                .toList();
+        if (!exact.isEmpty()) {
+            return exact;
+        }
+        return matching.isEmpty()
+                ? offered.stream().filter(softenv -> softenv.isMpi(wanted)).toList()
+                : matching;
+    }
+
+    private static Optional<Softenv> chooseMpi(Optional<String> mpiType, List<Softenv> named, List<Softenv> mpis) {
+        if (mpiType.isPresent()) {
+            return best(named, softenv -> softenv.isMpi(mpiType.get()))
+                    .or(() -> best(mpis, softenv -> softenv.isMpi(mpiType.get())));
+        }
+        return named.stream()
+                .findFirst()
+                .or(() -> best(mpis, Loadout::isDefaultMpi))
+                .or(() -> best(mpis, Softenv::byDefault))
+                .or(() -> mpis.stream()
+                        .map(Softenv::name)
+                        .sorted()
+                        .findFirst()
+                        .flatMap(name -> best(mpis, softenv -> softenv.name().equals(name))));
+    }
+
+    private static Check mpiCheck(
+            Optional<String> mpiType, Optional<Softenv> chosen, List<Softenv> named, List<Softenv> mpis) {
+        Message asked = mpiType.map(type -> Message.of("value", type)).orElse(Message.of("asked.any-mpi"));
+        if (chosen.isEmpty()) {
+            return mpis.isEmpty()
+                    ? Check.unpublished("mpiType", asked)
+                    : Check.of("mpiType", false, asked, Message.of("value", labels(mpis)));
+        }
+        List<Softenv> others =
+                named.stream().filter(softenv -> !softenv.equals(chosen.get())).toList();
+        return Check.of(
+                "mpiType",
+                others.isEmpty(),
+                asked,
+                others.isEmpty()
+                        ? Message.of("value", chosen.get().label())
+                        : Message.of("offered.mpi-conflict", chosen.get().label(), labels(others)));
+    }
+
+    private static Check softenvCheck(List<Softenv> named, List<String> missing, List<Softenv> offered) {
+        if (missing.isEmpty()) {
+            Message found =
+                    Message.of("value", named.stream().map(Softenv::label).toList());
+            return Check.of("softenv", true, found, found);
+        }
+        Message asked = Message.of("value", missing);
+        if (offered.isEmpty()) {
+            return Check.unpublished("softenv", asked);
+        }
+        List<String> names = offered.stream().map(Softenv::name).distinct().toList();
+        List<String> likely = missing.stream()
+                .flatMap(wanted -> Spelling.nearest(wanted.replaceFirst("/[^/]*$", ""), names).stream())
+                .toList();
+        List<Softenv> similar = offered.stream()
+                .filter(softenv -> likely.contains(softenv.name()))
+                .toList();
+        return Check.of(
+                "softenv",
+                false,
+                asked,
+                Message.of(
+                        similar.isEmpty() ? "offered.other-software" : "offered.only",
+                        labels(similar.isEmpty() ? offered : similar)));
+    }
+
+    /** A named version takes the default one's place, since what loads after it may depend on it. */
+    private static List<Softenv> inOrder(List<Softenv> offered, Optional<Softenv> mpi, List<Softenv> named) {
+        boolean bringsMpi = mpi.isPresent()
+                || named.stream().anyMatch(softenv -> softenv.mpi().isPresent());
+        Set<Softenv> order = new LinkedHashSet<>();
+        offered.stream()
+                .filter(softenv ->
+                        softenv.byDefault() && !(bringsMpi && softenv.mpi().isPresent()))
+                .forEach(standard ->
+                        order.add(best(named, softenv -> softenv.name().equalsIgnoreCase(standard.name()))
+                                .orElse(standard)));
+        mpi.ifPresent(order::add);
+        order.addAll(named);
+        return List.copyOf(order);
+    }
+
+    private static Optional<Softenv> best(List<Softenv> softenvs, Predicate<Softenv> wanted) {
+        return softenvs.stream().filter(wanted).max(PREFERENCE);
+    }
+
+    private static boolean isDefaultMpi(Softenv softenv) {
+        return softenv.mpi().filter(Softenv.Mpi::byDefault).isPresent();
+    }
+
+    private static List<String> labels(List<Softenv> softenvs) {
+        return Stream.concat(
+                        softenvs.stream().limit(MOST_LISTED).map(Softenv::label),
+                        softenvs.size() > MOST_LISTED ? Stream.of("…") : Stream.empty())
+                .toList();
+    }
+}

@@ -1,0 +1,65 @@
+package berth.placement;
+
+import berth.description.JobDescription;
+import berth.text.Json;
+import berth.text.Message;
+import jakarta.json.JsonObject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a job would run and why, with every queue considered, best first. */
+public record Plan(
+        JobDescription job,
+        Optional<Candidate> chosen,
+        List<Candidate> candidates,
+        List<Message> warnings,
+        List<Suggestion> suggestions) {
+    /** Why a queue that fits was not chosen. */
+    public Optional<Message> passedOver(Candidate candidate) {
+        return chosen.filter(winner -> candidate.verdict() == Verdict.FITS
+                        && !winner.queue().id().equals(candidate.queue().id()))
+                .map(winner -> Ranking.whyBehind(job, candidate, winner));
+    }
+
+    public JsonObject toJson() {
+        return Json.object(
+                "chosen", chosen.map(candidate -> candidate.queue().id()),
+                "candidates", candidates.stream().map(this::toJson).toList(),
+                "warnings",
+                        warnings.stream()
+                                .map(warning ->
+                                        Json.object("code", warning.code().replace("warning.", ""), "text", warning))
+                                .toList(),
+                "suggestions", suggestions.stream().map(this::toJson).toList());
+    }
+
+    private JsonObject toJson(Candidate candidate) {
+        return Json.object(
+                "queue", candidate.queue().id(),
+                "sourceId", candidate.queue().sourceId(),
+                "verdict", candidate.verdict(),
+                "stale", candidate.stale(),
+                "passedOver", passedOver(candidate),
+                "reservation", candidate.reservation().map(Reservation::toJson),
+                "checks",
+                        candidate.checks().stream()
+                                .map(check -> Json.object(
+                                        "requirement",
+                                        check.requirement(),
+                                        "verdict",
+                                        check.verdict(),
+                                        "asked",
+                                        check.asked(),
+                                        "offered",
+                                        check.offered()))
+                                .toList());
+    }
+
+    private JsonObject toJson(Suggestion suggestion) {
+        Map<String, Object> patch = new LinkedHashMap<>();
+        suggestion.change().forEach((field, value) -> patch.put(job.spelling(field), value));
+        return Json.object("text", suggestion.text(), "change", patch);
+    }
+}

@@ -1,0 +1,87 @@
+package berth.placement;
+
+import berth.catalogue.Catalogue;
+import berth.catalogue.Queue;
+import berth.description.JobDescription;
+import berth.description.Place;
+import berth.text.InputError;
+import berth.text.InvalidInput;
+import berth.text.Message;
+import berth.text.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes plans against one catalogue in one situation. */
+public record Planner(Catalogue catalogue, Situation situation) {
+    /** @throws InvalidInput if the job names a queue or a cluster that does not exist */
+    public Plan plan(JobDescription job) {
+        checkNames(job);
+        List<Candidate> candidates = candidates(job);
+        Optional<Candidate> chosen = choose(job, candidates);
+        Suggestions suggestions = new Suggestions(this, job);
+        return new Plan(
+                job,
+                chosen,
+                candidates,
+                chosen.map(winner -> Warnings.about(job, winner, candidates, situation.now()))
+                        .orElse(List.of()),
+                chosen.map(suggestions::toImprove).orElseGet(() -> suggestions.toFit(candidates)));
+    }
+
+    Optional<Candidate> choose(JobDescription job) {
+        return choose(job, candidates(job));
+    }
+
+    private List<Candidate> candidates(JobDescription job) {
+        return job.routing().queue().map(catalogue::named).orElse(catalogue.queues()).stream()
+                .map(queue -> Candidate.judge(job, queue, situation))
+                .sorted(Ranking.of(job))
+                .toList();
+    }
+
+    private static Optional<Candidate> choose(JobDescription job, List<Candidate> ranked) {
+        return ranked.stream()
+                .findFirst()
+                .filter(best -> best.reservation().isPresent())
+                .filter(best -> switch (best.verdict()) {
+                    case FITS -> true;
+                    case UNKNOWN ->
+                        job.routing()
+                                .queue()
+                                .filter(best.queue().id()::equalsIgnoreCase)
+                                .isPresent();
+                    case NO -> false;
+                });
+    }
+
+    private void checkNames(JobDescription job) {
+        List<InputError> errors = new ArrayList<>();
+        job.routing()
+                .queue()
+                .filter(name -> catalogue.named(name).isEmpty())
+                .ifPresent(name -> errors.add(job.error("queue", "plan.unknown-queue", name, likely(name))));
+        job.tiedTo().filter(name -> catalogue.named(name).isEmpty()).ifPresent(name -> {
+            boolean inInput = job.inputs().stream().anyMatch(input -> input.from() instanceof Place.OnCluster);
+            errors.add(job.error(inInput ? "input" : "output", "plan.unknown-cluster", name, likely(name)));
+        });
+        if (!errors.isEmpty()) {
+            throw new InvalidInput(errors);
+        }
+    }
+
+    private Message likely(String name) {
+        List<String> names = catalogue.queues().stream()
+                .flatMap(queue -> Stream.of(queue.cluster().name(), queue.id()))
+                .distinct()
+                .toList();
+        return catalogue.queues().stream()
+                .filter(queue -> queue.name().equalsIgnoreCase(name))
+                .map(Queue::id)
+                .findFirst()
+                .or(() -> Spelling.nearest(name, names))
+                .map(near -> Message.of("plan.did-you-mean", near))
+                .orElse(Message.of("plan.see-queues"));
+    }
+}

@@ -1,0 +1,60 @@
+package berth.placement;
+
+import berth.catalogue.Queue;
+import berth.text.Message;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Requirements on the queue itself: that it is open, to this user, where the job's files are, for long enough. */
+final class QueueChecks {
+    private QueueChecks() {}
+
+    static Optional<Check> state(Trial trial) {
+        Queue queue = trial.queue();
+        return Optional.of(Check.of(
+                "state",
+                queue.takesJobs(),
+                Message.of("asked.open"),
+                queue.state()
+                        .map(state -> Message.of("offered.state", state))
+                        .orElse(Message.of("offered.unpublished"))));
+    }
+
+    static Optional<Check> access(Trial trial) {
+        return trial.situation()
+                .usableClusters()
+                .map(usable -> usable.contains(trial.queue().cluster().name()))
+                .map(usable -> Check.of(
+                        "access",
+                        usable,
+                        Message.of("asked.access"),
+                        Message.of(usable ? "offered.access" : "offered.no-access")));
+    }
+
+    static Optional<Check> files(Trial trial) {
+        String here = trial.queue().cluster().name();
+        return trial.job()
+                .tiedTo()
+                .map(cluster -> Check.of(
+                        "files",
+                        cluster.equalsIgnoreCase(here),
+                        Message.of("value.files-on", cluster),
+                        Message.of("value.files-on", here)));
+    }
+
+    static Optional<Check> walltime(Trial trial) {
+        Optional<Duration> asked = trial.job().needs().walltime();
+        Message what = asked.map(time -> Message.of("value", time)).orElse(Message.of("asked.default"));
+        Optional<Duration> least = trial.queue().limits().minWalltime();
+        if (asked.isPresent() && least.isPresent() && asked.get().compareTo(least.get()) < 0) {
+            return Optional.of(Check.of("walltime", false, what, Message.of("offered.at-least", least.get())));
+        }
+        Optional<Duration> most = trial.walltimeLimit();
+        boolean fits = asked.isEmpty() || most.isEmpty() || asked.get().compareTo(most.get()) <= 0;
+        return Optional.of(Check.of(
+                "walltime",
+                fits,
+                what,
+                most.map(time -> Message.of("offered.at-most", time)).orElse(Message.of("offered.no-limit"))));
+    }
+}

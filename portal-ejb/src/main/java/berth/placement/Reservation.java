@@ -1,0 +1,102 @@
+package berth.placement;
+
+import berth.description.JobType;
+import berth.text.DataSize;
+import berth.text.Json;
+import berth.text.Message;
+import jakarta.json.JsonObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Exactly what a job is given. What is open or unlimited is empty.
+ *
+ * @param nodes where {@code ranksPerNode} is open, the least number
+ */
+public record Reservation(
+        JobType jobType,
+        boolean promoted,
+        boolean wholeNodes,
+        Optional<String> nodeType,
+        Optional<Long> coresPerNode,
+        Optional<Long> nodes,
+        Optional<Long> cores,
+        long ranks,
+        Optional<Long> ranksPerNode,
+        long threads,
+        Optional<DataSize> memoryPerRank,
+        Optional<Duration> walltime,
+        List<String> softenvs) {
+
+    /** The cores reserved, or where the size of a whole node is not known, those in use. */
+    public long leastCores() {
+        return cores.orElse(ranks * threads);
+    }
+
+    public long idleCores() {
+        return leastCores() - ranks * threads;
+    }
+
+    public JsonObject toJson() {
+        return Json.object(
+                "jobType",
+                jobType,
+                "promoted",
+                promoted,
+                "wholeNodes",
+                wholeNodes,
+                "nodeType",
+                nodeType,
+                "coresPerNode",
+                coresPerNode,
+                "nodes",
+                nodes,
+                "cores",
+                cores,
+                "ranks",
+                ranks,
+                "ranksPerNode",
+                ranksPerNode,
+                "threads",
+                threads,
+                "memoryPerRankMiB",
+                memoryPerRank.map(DataSize::mebibytesUp),
+                "walltimeSeconds",
+                walltime,
+                "softenvs",
+                softenvs);
+    }
+
+    public static Reservation fromJson(JsonObject json) {
+        return new Reservation(
+                JobType.parse(json.getString("jobType")),
+                json.getBoolean("promoted"),
+                json.getBoolean("wholeNodes"),
+                Json.string(json, "nodeType"),
+                Json.number(json, "coresPerNode"),
+                Json.number(json, "nodes"),
+                Json.number(json, "cores"),
+                json.getInt("ranks"),
+                Json.number(json, "ranksPerNode"),
+                json.getInt("threads"),
+                Json.number(json, "memoryPerRankMiB").map(DataSize::mebibytes),
+                Json.number(json, "walltimeSeconds").map(Duration::ofSeconds),
+                Json.strings(json, "softenvs"));
+    }
+
+    /** For example "4 whole nodes (32 cores): 4 ranks × 1 thread". */
+    public Message summary() {
+        Message processes = jobType.usesMpi()
+                ? Message.of("reservation.ranks", ranks, threads)
+                : Message.of("reservation.threads", threads);
+        if (wholeNodes) {
+            return Message.of("reservation.whole-nodes", nodes.orElseThrow(), leastCores(), processes);
+        }
+        return Message.of(
+                ranksPerNode.isPresent() ? "reservation.cores" : "reservation.anywhere",
+                leastCores(),
+                nodes.orElse(1L),
+                processes);
+    }
+}

@@ -1,0 +1,83 @@
+package berth.placement;
+
+import berth.catalogue.NodeType;
+import berth.description.JobDescription;
+import berth.text.DataSize;
+import berth.text.Message;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What a user should know about the chosen queue before submitting. */
+final class Warnings {
+    private Warnings() {}
+
+    static List<Message> about(JobDescription job, Candidate chosen, List<Candidate> candidates, Instant now) {
+        Reservation reservation = chosen.reservation().orElseThrow();
+        String queue = chosen.queue().id();
+        List<Message> warnings = new ArrayList<>();
+        if (reservation.promoted()) {
+            warnings.add(Message.of(
+                    "warning.promoted",
+                    promotionCause(job, chosen.nodeType()),
+                    reservation.nodes().orElseThrow(),
+                    reservation.idleCores(),
+                    reservation.leastCores()));
+        }
+        if (job.needs().walltime().isEmpty()) {
+            warnings.add(Message.of(
+                    "warning.no-walltime",
+                    reservation
+                            .walltime()
+                            .map(time -> Message.of("walltime.granted", queue, time))
+                            .orElse(Message.of("walltime.open", queue))));
+        }
+        if (chosen.verdict() == Verdict.UNKNOWN) {
+            warnings.add(Message.of(
+                    "warning.unknown",
+                    queue,
+                    chosen.obstacles().stream().map(Check::requirement).toList()));
+        }
+        if (chosen.stale()) {
+            warnings.add(Message.of(
+                    "warning.stale", queue, chosen.queue().freshness().age(now)));
+        }
+        if (chosen.mayLandElsewhere()) {
+            warnings.add(Message.of("warning.mixed-nodes", queue));
+        }
+        candidates.stream()
+                .filter(other -> other.verdict() == Verdict.FITS)
+                .filter(other -> !requested(job, other).equals(requested(job, chosen)))
+                .findFirst()
+                .ifPresent(other -> warnings.add(Message.of(
+                        "warning.versions-differ",
+                        queue,
+                        requested(job, chosen),
+                        other.queue().id(),
+                        requested(job, other))));
+        return List.copyOf(warnings);
+    }
+
+    /** The MPI and the named software. Each cluster's default environment differs as a matter of course. */
+    private static List<String> requested(JobDescription job, Candidate candidate) {
+        return candidate.software().softenvs().stream()
+                .filter(softenv ->
+                        candidate.software().mpi().filter(softenv::equals).isPresent()
+                                || job.needs().softenvs().stream().anyMatch(softenv::matches))
+                .map(softenv -> softenv.label().toLowerCase(Locale.ROOT))
+                .sorted()
+                .toList();
+    }
+
+    private static Message promotionCause(JobDescription job, NodeType node) {
+        Optional<DataSize> memory = job.needs().memoryFor(1);
+        boolean byMemory = Packing.weight(memory, node.memory(), node) > 1;
+        DataSize capacity = (byMemory ? node.memory() : node.localDisk()).orElseThrow();
+        return Message.of(
+                byMemory ? "promotion.memory" : "promotion.local-disk",
+                (byMemory ? memory : job.needs().localDisk()).orElseThrow(),
+                DataSize.mebibytes(capacity.mebibytesDown() / node.cores().orElseThrow()));
+    }
+}

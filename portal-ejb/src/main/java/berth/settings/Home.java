@@ -1,0 +1,58 @@
+package berth.settings;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+
+/** The directory that holds all of a portal's state. */
+public record Home(Path directory) {
+    public static Home fromEnvironment() {
+        String named = System.getenv("BERTH_HOME");
+        Path directory = named == null || named.isEmpty() ? userHome().resolve(".berth") : Path.of(named);
+        return new Home(directory.toAbsolutePath().normalize());
+    }
+
+    public static Path userHome() {
+        return Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+    }
+
+    /** A path from the settings: relative ones start here, and {@code ~/} is the portal account's home. */
+    public Path resolve(String path) {
+        return path.startsWith("~/") ? userHome().resolve(path.substring(2)) : directory.resolve(path);
+    }
+
+    public Path settingsFile() {
+        return directory.resolve("berth.yaml");
+    }
+
+    public Path adminToken() {
+        return directory.resolve("admin.token");
+    }
+
+    /** Holds a newly generated password until {@code berth serve} has printed it. */
+    public Path newAdminPassword() {
+        return directory.resolve("admin.password");
+    }
+
+    public Path jobs() {
+        return directory.resolve("jobs");
+    }
+
+    public Path uploads() {
+        return directory.resolve("uploads");
+    }
+
+    /** The working area and the queue of the cluster {@code local}. */
+    public Path local() {
+        return directory.resolve("local");
+    }
+
+    /** Writes a file that only the portal's account can read, whole or not at all. */
+    public static void writeSecret(Path file, String content) throws IOException {
+        Path partial = Files.createTempFile(file.getParent(), ".secret", "");
+        Files.writeString(partial, content + "\n");
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}

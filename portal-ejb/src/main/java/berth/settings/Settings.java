@@ -1,0 +1,55 @@
+package berth.settings;
+
+import berth.text.Causes;
+import berth.text.InvalidInput;
+import berth.text.Yaml;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** What {@code berth.yaml} says, with the defaults filled in. */
+public record Settings(
+        Listen listen, Optional<Database> database, List<Source> sources, List<Cluster> clusters, boolean local) {
+    /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
+    public static final String LOCAL = "local";
+
+    public record Listen(String host, int port) {
+        public boolean isLoopback() {
+            return host.equals("localhost") || host.equals("[::1]") || host.matches("127(\\.\\d+){3}");
+        }
+
+        /** Where a client on this machine finds the portal. */
+        public URI address() {
+            return URI.create(
+                    "http://" + (host.equals("0.0.0.0") || host.equals("[::]") ? "127.0.0.1" : host) + ":" + port);
+        }
+    }
+
+    public record Database(String url, String user, Optional<Path> passwordFile) {}
+
+    public sealed interface Source {
+        String name();
+    }
+
+    public record Directory(String name, URI url) implements Source {}
+
+    public record LdifFile(String name, Path file) implements Source {}
+
+    public record Ssh(String host, int port, String user, Path keyFile, Path knownHosts) {}
+
+    /** A Slurm cluster, and the published service that describes it. */
+    public record Cluster(String name, Ssh ssh, String workDir, String source, String service) {}
+
+    /** @throws InvalidInput if the file is there and is wrong */
+    public static Settings load(Home home) {
+        try {
+            String text = Files.exists(home.settingsFile()) ? Yaml.decode(Files.readAllBytes(home.settingsFile())) : "";
+            return new SettingsReader(home).read(text);
+        } catch (IOException e) {
+            throw InvalidInput.of("", "file.unreadable", home.settingsFile(), Causes.of(e));
+        }
+    }
+}

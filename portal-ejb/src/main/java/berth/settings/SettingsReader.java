@@ -1,0 +1,158 @@
+package berth.settings;
+
+import berth.text.BadValue;
+import berth.text.Fields;
+import berth.text.Yaml;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads and checks {@code berth.yaml}. */
+final class SettingsReader {
+    private static final Pattern ADDRESS = Pattern.compile("(?:([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+]):)?(\\d+)");
+    private static final int LAST_PORT = 65_535;
+
+    private final Home home;
+
+    SettingsReader(Home home) {
+        this.home = home;
+    }
+
+    Settings read(String text) {
+        Fields fields = Fields.of(
+                Yaml.parse(text), List.of("listen", "database", "sources", "clusters"), Map.of("port", "listen"));
+        Settings.Listen listen =
+                fields.text("listen", SettingsReader::listen).orElse(new Settings.Listen("127.0.0.1", 8080));
+        Optional<Settings.Database> database = fields.value(
+                "database", node -> database(fields.nested("database", node, List.of("url", "user", "passwordFile"))));
+        boolean local = !fields.has("clusters") && listen.isLoopback();
+        Set<String> sourceNames = new LinkedHashSet<>(local ? Set.of(Settings.LOCAL) : Set.of());
+        List<Settings.Source> sources = fields.list(
+                "sources", node -> source(fields.nested("sources", node, List.of("name", "url", "file")), sourceNames));
+        Set<String> clusterNames = new HashSet<>();
+        List<String> clusterKeys = List.of("name", "scheduler", "login", "ssh", "workDir", "source", "service");
+        List<Optional<Settings.Cluster>> clusters = fields.list(
+                "clusters", node -> cluster(fields.nested("clusters", node, clusterKeys), clusterNames, sourceNames));
+        fields.throwIfInvalid();
+        return new Settings(
+                listen,
+                database,
+                sources,
+                clusters.stream().map(Optional::orElseThrow).toList(),
+                local);
+    }
+
+    private static Settings.Listen listen(String text) {
+        Matcher address = ADDRESS.matcher(text.strip());
+        if (!address.matches()) {
+            throw new BadValue("settings.listen", text);
+        }
+        return new Settings.Listen(
+                Objects.requireNonNullElse(address.group(1), "127.0.0.1").toLowerCase(Locale.ROOT),
+                Fields.wholeNumber(address.group(2), LAST_PORT));
+    }
+
+    private Settings.Database database(Fields fields) {
+        Optional<String> url = fields.required("url", text -> {
+            if (!text.startsWith("jdbc:postgresql:")) {
+                throw new BadValue("settings.database-url");
+            }
+            return text;
+        });
+        return new Settings.Database(
+                url.orElse(""),
+                fields.word("user").orElse("berth"),
+                fields.word("passwordFile").map(home::resolve));
+    }
+
+    private Settings.Source source(Fields fields, Set<String> taken) {
+        String name = fields.required("name", text -> newName(text, taken)).orElse("");
+        if (fields.has("url") == fields.has("file")) {
+            fields.error("url", "settings.url-or-file");
+        }
+        return fields.text("url", SettingsReader::ldapUrl)
+                .<Settings.Source>map(url -> new Settings.Directory(name, url))
+                .orElseGet(() -> new Settings.LdifFile(
+                        name, home.resolve(fields.word("file").orElse(""))));
+    }
+
+    private static URI ldapUrl(String text) {
+        try {
+            URI url = new URI(text.strip().replace(" ", "%20"));
+            if ("ldap".equalsIgnoreCase(url.getScheme())
+                    && url.getHost() != null
+                    && url.getPath().contains("=")) {
+                return url;
+            }
+        } catch (URISyntaxException e) {
+            throw new BadValue("settings.ldap-url", text);
+        }
+        throw new BadValue("settings.ldap-url", text);
+    }
+
+    private Optional<Settings.Cluster> cluster(Fields fields, Set<String> taken, Set<String> sources) {
+        String name = fields.required("name", text -> newName(text, taken)).orElse("");
+        if (name.equalsIgnoreCase(Settings.LOCAL)) {
+            fields.error("name", "settings.name-taken", name);
+        }
+        fields.required("scheduler", text -> oneOf(text, List.of("slurm")));
+        fields.required("login", text -> oneOf(text, List.of("shared")));
+        String source = fields.required("source", text -> oneOf(text, sources)).orElse("");
+        String service = fields.required("service", text -> text).orElse("");
+        String workDir = fields.text("workDir", SettingsReader::workDir).orElse("~/berth");
+        if (!fields.has("ssh")) {
+            fields.error("ssh", "key.missing");
+        }
+        return fields.value(
+                        "ssh",
+                        node -> ssh(
+                                fields.nested("ssh", node, List.of("host", "port", "user", "keyFile", "knownHosts"))))
+                .map(ssh -> new Settings.Cluster(name, ssh, workDir, source, service));
+    }
+
+    private Settings.Ssh ssh(Fields fields) {
+        return new Settings.Ssh(
+                fields.required("host", text -> text).orElse(""),
+                fields.text("port", text -> Fields.wholeNumber(text, LAST_PORT)).orElse(22),
+                fields.required("user", text -> text).orElse(""),
+                home.resolve(fields.required("keyFile", text -> text).orElse("")),
+                home.resolve(fields.word("knownHosts").orElse("known_hosts")));
+    }
+
+    private static String workDir(String typed) {
+        String text = Fields.oneLine(typed);
+        // Slurm reads both characters as part of a pattern in the name of an output file.
+        if (text.contains("%") || text.contains("\\")) {
+            throw new BadValue("settings.work-dir");
+        }
+        return text;
+    }
+
+    private static String newName(String name, Set<String> taken) {
+        if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,62}")) {
+            throw new BadValue("settings.name", name);
+        }
+        if (taken.stream().anyMatch(name::equalsIgnoreCase)) {
+            throw new BadValue("settings.name-taken", name);
+        }
+        taken.add(name);
+        return name;
+    }
+
+    private static String oneOf(String text, Collection<String> allowed) {
+        return allowed.stream()
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new BadValue("value.choice", text, allowed));
+    }
+}

@@ -1,0 +1,58 @@
+package berth.text;
+
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonString;
+import java.text.MessageFormat;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.ResourceBundle;
+import java.util.stream.Collectors;
+
+/** Something to tell a user, as a code in {@code messages.properties} with arguments, so that it can be translated. */
+public record Message(String code, List<Object> arguments) {
+    public static Message of(String code, Object... arguments) {
+        return new Message(code, List.of(arguments));
+    }
+
+    public String text() {
+        String pattern =
+                ResourceBundle.getBundle("berth.text.messages", Locale.ROOT).getString(code);
+        return new MessageFormat(pattern, Locale.ROOT).format(plainArguments().toArray());
+    }
+
+    /** The arguments as a JSON array, for storing beside the code. */
+    public String storedArguments() {
+        return Json.value(plainArguments()).toString();
+    }
+
+    public static Message stored(String code, String arguments) {
+        return new Message(
+                code,
+                Json.parse(arguments).asJsonArray().stream()
+                        .<Object>map(each -> each instanceof JsonNumber number
+                                ? number.longValue()
+                                : ((JsonString) each).getString())
+                        .toList());
+    }
+
+    private List<Object> plainArguments() {
+        return arguments.stream().map(Message::plain).toList();
+    }
+
+    private static Object plain(Object argument) {
+        if (argument instanceof Duration time) {
+            return Times.format(time);
+        }
+        if (argument instanceof Collection<?> items) {
+            return items.stream().map(item -> plain(item).toString()).collect(Collectors.joining(", "));
+        }
+        return argument instanceof Number ? argument : argument.toString();
+    }
+
+    @Override
+    public String toString() {
+        return text();
+    }
+}

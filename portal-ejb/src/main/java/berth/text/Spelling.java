@@ -1,0 +1,46 @@
+package berth.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Loose comparison of typed words. */
+public final class Spelling {
+    private Spelling() {}
+
+    /** Keys ignore case, underscores and hyphens. */
+    public static String key(String typed) {
+        return typed.strip().toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+    }
+
+    /** The known word that was probably meant. */
+    public static Optional<String> nearest(String typed, Collection<String> known) {
+        String word = key(typed);
+        int tolerated = word.length() > 4 ? 2 : 1;
+        return known.stream()
+                .filter(each -> Math.abs(key(each).length() - word.length()) <= tolerated
+                        && distance(word, key(each)) <= tolerated)
+                .min(Comparator.comparingInt(each -> distance(word, key(each))));
+    }
+
+    /** Edits between two words, where swapping two neighbours is one. */
+    private static int distance(String a, String b) {
+        int[][] d = new int[a.length() + 1][b.length() + 1];
+        for (int i = 0; i <= a.length(); i++) {
+            for (int j = 0; j <= b.length(); j++) {
+                if (i == 0 || j == 0) {
+                    d[i][j] = i + j;
+                    continue;
+                }
+                d[i][j] = Math.min(
+                        Math.min(d[i - 1][j], d[i][j - 1]) + 1,
+                        d[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1));
+                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
+                    d[i][j] = Math.min(d[i][j], d[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return d[a.length()][b.length()];
+    }
+}

@@ -1,0 +1,138 @@
+package berth.text;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads YAML, and so JSON, into {@link Node}s, with bounds on nesting and on what aliases expand to. */
+public final class Yaml {
+    private static final int DEEPEST = 20;
+    private static final long LARGEST_EXPANSION = 4 << 20;
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+    private record Anchored(Node node, long size) {}
+
+    private final Iterator<Event> events;
+    private final Map<Anchor, Anchored> anchors = new HashMap<>();
+    private long size;
+
+    private Yaml(String text) {
+        events = new Parse(LoadSettings.builder().build()).parseString(text).iterator();
+    }
+
+    /** UTF-8, or what a byte-order mark names. */
+    public static String decode(byte[] bytes) {
+        try (YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return text.toString();
+        } catch (IOException e) {
+            throw InvalidInput.of("", "yaml.encoding");
+        }
+    }
+
+    public static Node parse(String text) {
+        try {
+            return new Yaml(text).document();
+        } catch (MarkedYamlEngineException e) {
+            throw error(e.getProblemMark().map(mark -> mark.getLine() + 1), "yaml.syntax", e.getProblem());
+        } catch (YamlEngineException | IllegalArgumentException e) {
+            throw error(Optional.empty(), "yaml.syntax", String.valueOf(e.getMessage()));
+        }
+    }
+
+    public static String write(Object plain) {
+        return new Dump(DumpSettings.builder()
+                        .setDefaultFlowStyle(FlowStyle.BLOCK)
+                        .setSchema(new CoreSchema())
+                        .setSplitLines(false)
+                        .build())
+                .dumpToString(plain);
+    }
+
+    private Node document() {
+        Node root = new Node.Absent(Optional.empty());
+        while (events.hasNext()) {
+            if (events.next() instanceof NodeEvent start) {
+                Node next = node(start, 0);
+                if (root instanceof Node.Absent) {
+                    root = next;
+                } else if (!(next instanceof Node.Absent)) {
+                    throw error(next.line(), "yaml.two-documents");
+                }
+            }
+        }
+        return root;
+    }
+
+    private Node node(NodeEvent event, int depth) {
+        Optional<Integer> line = event.getStartMark().map(mark -> mark.getLine() + 1);
+        if (depth > DEEPEST || size > LARGEST_EXPANSION) {
+            throw error(line, "yaml.too-complex");
+        }
+        if (event instanceof AliasEvent alias) {
+            Anchored anchored = anchors.get(alias.getAlias());
+            if (anchored == null) {
+                throw error(line, "yaml.alias", alias.getAlias().getValue());
+            }
+            size += anchored.size();
+            return anchored.node();
+        }
+        long before = size++;
+        Node node = content(event, depth, line);
+        event.getAnchor().ifPresent(anchor -> anchors.put(anchor, new Anchored(node, size - before)));
+        return node;
+    }
+
+    private Node content(NodeEvent event, int depth, Optional<Integer> line) {
+        if (event instanceof ScalarEvent scalar) {
+            size += scalar.getValue().length();
+            if (scalar.getValue().isEmpty() && scalar.getTag().isPresent()) {
+                throw error(line, "yaml.tag", scalar.getTag().get());
+            }
+            return scalar.isPlain() && NULLS.contains(scalar.getValue())
+                    ? new Node.Absent(line)
+                    : new Node.Text(scalar.getValue(), line);
+        }
+        List<Node> children = new ArrayList<>();
+        while (events.next() instanceof NodeEvent child) {
+            children.add(node(child, depth + 1));
+        }
+        if (event.getEventId() == Event.ID.SequenceStart) {
+            return new Node.Items(List.copyOf(children), line);
+        }
+        List<Node.Pair> pairs = new ArrayList<>();
+        for (int i = 0; i < children.size(); i += 2) {
+            if (!(children.get(i) instanceof Node.Text key)) {
+                throw error(children.get(i).line(), "yaml.key");
+            }
+            pairs.add(new Node.Pair(key.value(), children.get(i + 1), key.line()));
+        }
+        return new Node.Mapping(List.copyOf(pairs), line);
+    }
+
+    private static InvalidInput error(Optional<Integer> line, String code, Object... arguments) {
+        return new InvalidInput(List.of(new InputError("", line, Message.of(code, arguments))));
+    }
+}

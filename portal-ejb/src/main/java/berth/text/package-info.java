@@ -1,0 +1,5 @@
+/** Values as people write and read them: sizes, times, messages, YAML and JSON. Uses no other package. */
+@NullMarked
+package berth.text;
+
+import org.jspecify.annotations.NullMarked;
