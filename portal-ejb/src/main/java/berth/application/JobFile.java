@@ -1,0 +1,34 @@
+package berth.application;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A file of a job, on the portal or still on the cluster. */
+public record JobFile(String path, long size, Content content) {
+    public interface Content {
+        /** At most {@code length} bytes. */
+        byte[] read(long offset, int length) throws IOException;
+    }
+
+    /** Small enough for the heap, and keeps a slow client from holding a channel to the cluster. */
+    private static final int CHUNK = 1 << 20;
+
+    public void copy(long offset, long length, OutputStream out) throws IOException {
+        for (long done = 0; done < length; ) {
+            byte[] chunk = content.read(offset + done, (int) Math.min(CHUNK, length - done));
+            if (chunk.length == 0) {
+                throw new EOFException(path + " has become shorter");
+            }
+            out.write(chunk);
+            done += chunk.length;
+        }
+    }
+
+    /** The last {@code most} bytes, as text. */
+    public String tail(int most) throws IOException {
+        return size == 0 ? "" : new String(content.read(Math.max(0, size - most), (int) Math.min(size, most)), UTF_8);
+    }
+}

@@ -1,0 +1,81 @@
+package berth.application;
+
+import berth.description.WorkPath;
+import berth.dispatch.Job;
+import berth.dispatch.JobFiles;
+import berth.scheduler.Scheduler;
+import berth.scheduler.Ticket;
+import berth.text.BadValue;
+import berth.text.Causes;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The files that one job has now: the logs on the cluster while it is there, and the portal's copies once it is done. */
+record JobFileView(Job job, Path results, Optional<Scheduler> scheduler) {
+    List<JobFile> all() {
+        try {
+            List<JobFile> files = new ArrayList<>(logs());
+            if (job.state().isDone()) {
+                for (String name : JobFiles.namesIn(results)) {
+                    if (!WorkPath.LOGS.contains(name)) {
+                        files.add(stored(name));
+                    }
+                }
+            }
+            return files;
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    Optional<JobFile> named(String path) {
+        try {
+            String name = WorkPath.checked(path);
+            if (WorkPath.LOGS.contains(name)) {
+                return logs().stream().filter(log -> log.path().equals(name)).findFirst();
+            }
+            return job.state().isDone() && Files.isRegularFile(results.resolve(name))
+                    ? Optional.of(stored(name))
+                    : Optional.empty();
+        } catch (BadValue e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    private List<JobFile> logs() throws IOException {
+        if (job.startedAt().isEmpty() || job.state().isDone() || scheduler.isEmpty()) {
+            return List.of(stored(WorkPath.STDOUT), stored(WorkPath.STDERR));
+        }
+        Ticket ticket = job.ticket();
+        Map<String, Long> sizes = scheduler.get().logSizes(ticket);
+        return WorkPath.LOGS.stream()
+                .map(name -> new JobFile(
+                        name,
+                        sizes.getOrDefault(name, 0L),
+                        (offset, length) -> scheduler.get().readLog(ticket, name, offset, length)))
+                .toList();
+    }
+
+    /** The log of a job that never started is empty. */
+    private JobFile stored(String name) throws IOException {
+        Path file = results.resolve(name);
+        return new JobFile(name, Files.exists(file) ? Files.size(file) : 0, (offset, length) -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+                return Channels.newInputStream(channel.position(offset)).readNBytes(length);
+            }
+        });
+    }
+
+    private Refusal unavailable(IOException e) {
+        return new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.files-unreachable", job.cluster(), Causes.of(e));
+    }
+}

@@ -1,0 +1,41 @@
+package berth.application;
+
+import berth.placement.Plan;
+import berth.text.Message;
+import jakarta.ejb.ApplicationException;
+import java.util.Optional;
+
+/** A well-formed request that cannot be carried out. */
+@ApplicationException
+public final class Refusal extends RuntimeException {
+    public enum Kind {
+        NOT_FOUND,
+        CONFLICT,
+        TOO_LARGE,
+        NOTHING_FITS,
+        UNAVAILABLE
+    }
+
+    private final Kind kind;
+    private final transient Optional<Plan> plan;
+
+    public Refusal(Kind kind, String code, Object... arguments) {
+        super(Message.of(code, arguments).text());
+        this.kind = kind;
+        this.plan = Optional.empty();
+    }
+
+    Refusal(Plan plan) {
+        super(Message.of("refusal.nothing-fits").text());
+        this.kind = Kind.NOTHING_FITS;
+        this.plan = Optional.of(plan);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Optional<Plan> plan() {
+        return plan;
+    }
+}

@@ -1,0 +1,61 @@
+package berth.dispatch;
+
+import berth.description.JobDescription;
+import berth.description.Output;
+import berth.scheduler.Delivery;
+import berth.scheduler.Scheduler;
+import berth.text.Causes;
+import berth.text.Message;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings back the outputs of a job that has ended, and gives it its final state. */
+final class Fetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+    /** A network file system may show a file some seconds after a node wrote it. */
+    private static final Duration FILE_SYSTEM_LAG = Duration.ofSeconds(15);
+
+    private final Scheduler scheduler;
+    private final JobStore store;
+    private final JobFiles files;
+    private final Clock clock;
+
+    Fetcher(Scheduler scheduler, JobStore store, JobFiles files, Clock clock) {
+        this.scheduler = scheduler;
+        this.store = store;
+        this.files = files;
+        this.clock = clock;
+    }
+
+    void fetch(List<Job> jobs, Leases.Hold hold) {
+        for (Job job : jobs) {
+            Duration sinceEnd = Duration.between(job.endedAt().orElseThrow(), clock.instant());
+            boolean patient = job.endedWell() && sinceEnd.compareTo(FILE_SYSTEM_LAG) < 0;
+            try {
+                List<Output> outputs = JobDescription.parse(
+                                store.record(job.id()).description())
+                        .outputs();
+                Delivery delivery = scheduler.fetch(job.ticket(), outputs, files.results(job.id()), patient);
+                if (patient && !delivery.missing().isEmpty()) {
+                    hold.update(
+                            job,
+                            current -> current.postpone(
+                                    Message.of("waiting.output", delivery.missing()),
+                                    clock.instant().plusSeconds(3)));
+                } else {
+                    Job done = hold.update(job, current -> current.delivered(delivery, clock.instant()));
+                    LOG.info("Job {} is {}: {}", job.id(), done.state(), done.reason());
+                }
+            } catch (IOException e) {
+                LOG.warn("Job {}: fetching its outputs failed, and will be tried again: {}", job.id(), Causes.of(e));
+                Instant until = clock.instant().plusSeconds(Math.min(300, 5 + sinceEnd.toSeconds() / 4));
+                hold.update(job, current -> current.postpone(Message.of("waiting.fetch", Causes.of(e)), until));
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package berth.dispatch;
+
+import berth.description.Input;
+import berth.description.Place;
+import berth.description.WorkPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The portal's copy of each job's files: what was sent with it, and what came back. */
+public record JobFiles(Path root) {
+    public Path sent(String jobId) {
+        return root.resolve(jobId).resolve("input");
+    }
+
+    public Path results(String jobId) {
+        return root.resolve(jobId).resolve("output");
+    }
+
+    /** The files under a directory, by their names relative to it. */
+    public static List<String> namesIn(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(directory)) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> directory.relativize(file).toString())
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** For each name in the working directory, the sent file that goes there. One that no input names keeps its own name. */
+    public static Map<String, String> targets(Collection<String> sent, List<Input> inputs) {
+        Map<String, String> targets = new TreeMap<>();
+        Set<String> unnamed = new LinkedHashSet<>(sent);
+        for (Input input : inputs) {
+            if (input.from() instanceof Place.Portal from) {
+                sent.stream()
+                        .filter(name -> WorkPath.isWithin(name, from.name()))
+                        .forEach(name -> {
+                            targets.put(input.to() + name.substring(from.name().length()), name);
+                            unnamed.remove(name);
+                        });
+            }
+        }
+        unnamed.forEach(name -> targets.putIfAbsent(name, name));
+        return targets;
+    }
+}

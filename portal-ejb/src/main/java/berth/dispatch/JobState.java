@@ -1,0 +1,41 @@
+package berth.dispatch;
+
+import berth.text.InvalidInput;
+import berth.text.Spelling;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** In the order in which a job passes through them. The last five are its endings. */
+public enum JobState {
+    ACCEPTED,
+    STAGING_IN,
+    QUEUED,
+    RUNNING,
+    STAGING_OUT,
+    SUCCEEDED,
+    FAILED,
+    TIMED_OUT,
+    CANCELLED,
+    LOST;
+
+    public static JobState parse(String text) {
+        return Stream.of(values())
+                .filter(state -> Spelling.key(state.name()).equals(Spelling.key(text)))
+                .findFirst()
+                .orElseThrow(() -> InvalidInput.of("state", "value.choice", text, List.of(values())));
+    }
+
+    public boolean isDone() {
+        return compareTo(STAGING_OUT) > 0;
+    }
+
+    public boolean isBefore(JobState other) {
+        return compareTo(other) < 0;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

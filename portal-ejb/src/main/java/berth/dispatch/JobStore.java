@@ -1,0 +1,57 @@
+package berth.dispatch;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Where jobs are kept. Each call is one transaction, and the jobs that it returns are copies. */
+public interface JobStore {
+    /** The kinds of work that are handed out under a lease. */
+    enum Work {
+        SUBMIT,
+        SUBMIT_HEAVY,
+        FETCH
+    }
+
+    /** @param before a {@link Job#position}; only older jobs are found */
+    record Search(
+            String ownerId,
+            Set<JobState> states,
+            Optional<String> text,
+            Optional<String> parentId,
+            Optional<Long> before,
+            int limit) {}
+
+    void add(Job job, JobRecord record);
+
+    Optional<Job> find(String id);
+
+    Optional<Job> findByKey(String ownerId, String idempotencyKey);
+
+    JobRecord record(String id);
+
+    List<JobEvent> events(String id);
+
+    /** Newest first. */
+    List<Job> search(Search search);
+
+    /** Jobs that hold cores, or will. */
+    List<Job> active();
+
+    /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled. */
+    List<Job> tracked(String cluster);
+
+    /** Leases the oldest jobs that are due. A job whose lease has run out is due again. */
+    List<Job> lease(String cluster, Work work, int limit, String holder, Instant now, Instant until);
+
+    void extendLeases(Collection<String> holders, Instant until);
+
+    /** Ends the leases whose holder starts with {@code prefix}. */
+    void breakLeases(String prefix, Instant now);
+
+    /** Applies a change to the job as it is now, with its row locked. */
+    Job update(String id, Consumer<Job> change);
+}

@@ -1,0 +1,63 @@
+package berth.dispatch;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A thread that repeats one step: soon after there was something to do, and less and less often while there is not. */
+public final class Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+    private final Semaphore bell = new Semaphore(0);
+    private final Thread thread;
+    private volatile boolean stopping;
+
+    /** @param step returns whether it did anything */
+    public Worker(ThreadFactory threads, String name, Duration shortest, Duration longest, BooleanSupplier step) {
+        thread = threads.newThread(() -> repeat(name, shortest.toNanos(), longest.toNanos(), step));
+        thread.setName("berth-" + name);
+    }
+
+    private void repeat(String name, long shortest, long longest, BooleanSupplier step) {
+        long lastActive = System.nanoTime();
+        while (!stopping) {
+            long pause = longest;
+            try {
+                if (step.getAsBoolean()) {
+                    lastActive = System.nanoTime();
+                }
+                pause = Math.max(shortest, Math.min(longest, (System.nanoTime() - lastActive) / 10));
+            } catch (RuntimeException e) {
+                if (!stopping) {
+                    LOG.error("{} failed, and will be tried again", name, e);
+                }
+            }
+            try {
+                if (bell.tryAcquire(pause, TimeUnit.NANOSECONDS)) {
+                    bell.drainPermits();
+                    lastActive = System.nanoTime();
+                }
+            } catch (InterruptedException e) {
+                return;
+            }
+        }
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public void wake() {
+        bell.release();
+    }
+
+    /** Without an interrupt, which would close the embedded database's file under it. */
+    public void stop() {
+        stopping = true;
+        wake();
+    }
+}

@@ -1,0 +1,106 @@
+package berth.local;
+
+import berth.catalogue.Cluster;
+import berth.catalogue.Freshness;
+import berth.catalogue.NodeType;
+import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
+import berth.catalogue.Synonyms;
+import berth.scheduler.Scheduler;
+import berth.settings.Settings;
+import berth.shell.Shell;
+import berth.shell.ShellScheduler;
+import berth.text.DataSize;
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What this machine offers to jobs. */
+public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi> mpis) {
+    public static final String SERVICE = "urn:berth:local";
+
+    public static LocalMachine inspect(Path area) throws IOException {
+        Files.createDirectories(area);
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return new LocalMachine(
+                area, usableCores(), DataSize.mebibytes(memory >> 20), LocalMpi.find(area.resolve("mpi")));
+    }
+
+    /** Physical cores, except in a virtual machine, whose account of them is made up. */
+    private static long usableCores() throws IOException {
+        int usable = Runtime.getRuntime().availableProcessors();
+        String info = Files.readString(Path.of("/proc/cpuinfo"), StandardCharsets.ISO_8859_1);
+        long physical = Pattern.compile("(?s)physical id\\s*: (\\d+).*?core id\\s*: (\\d+)")
+                .matcher(info)
+                .results()
+                .map(core -> core.group(1) + "/" + core.group(2))
+                .distinct()
+                .count();
+        return physical == 0 || info.contains(" hypervisor") ? usable : Math.min(usable, physical);
+    }
+
+    /** Its one queue, with no limits. All cores are given as free, and plans subtract Berth's own jobs. */
+    public Queue queue() throws IOException {
+        List<Softenv> softenvs = mpis.stream()
+                .map(mpi -> new Softenv(
+                        mpi.type(),
+                        mpi.version(),
+                        Optional.of("The MPI installed on the portal's machine"),
+                        Optional.empty(),
+                        false,
+                        false,
+                        Optional.of(new Softenv.Mpi(mpi.type(), mpi.equals(mpis.get(0)), Softenv.Launcher.MPIRUN))))
+                .toList();
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        NodeType node = new NodeType(
+                Optional.of("this-machine"),
+                Optional.of(1L),
+                Optional.of(cores),
+                Optional.of(memory),
+                Optional.of(freeSpace(temporary)),
+                Optional.of(Synonyms.canonical(System.getProperty("os.arch"))),
+                List.of(),
+                0,
+                Optional.empty(),
+                softenvs);
+        Queue.Limits none = new Queue.Limits(
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
+        return new Queue(
+                new Cluster(Settings.LOCAL, Settings.LOCAL, SERVICE, Optional.of(freeSpace(area))),
+                "default",
+                SERVICE + ":default",
+                Optional.of("production"),
+                none,
+                new Queue.Load(Optional.of(cores), Optional.empty()),
+                List.of(node),
+                softenvs,
+                new Freshness(Instant.now(), Optional.empty()));
+    }
+
+    private static DataSize freeSpace(Path path) throws IOException {
+        return new DataSize(Files.getFileStore(path).getUsableSpace());
+    }
+
+    public Scheduler scheduler() {
+        return new ShellScheduler(
+                new Shell(new LocalTransport()),
+                new LocalQueue(this),
+                System.getProperty("user.name"),
+                area.toString());
+    }
+}

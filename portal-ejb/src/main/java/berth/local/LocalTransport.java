@@ -1,0 +1,41 @@
+package berth.local;
+
+import berth.settings.Home;
+import berth.shell.Transport;
+import java.io.IOException;
+import java.util.Map;
+
+/** Starts bash on this machine, with nothing from the portal's environment. */
+public final class LocalTransport implements Transport {
+    static final String PATH = "/usr/local/bin:/usr/bin:/bin";
+
+    static ProcessBuilder clean(String... command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().clear();
+        builder.environment()
+                .putAll(Map.of(
+                        "PATH",
+                        PATH,
+                        "HOME",
+                        Home.userHome().toString(),
+                        "USER",
+                        System.getProperty("user.name"),
+                        "LANG",
+                        "C.UTF-8"));
+        return builder;
+    }
+
+    @Override
+    public Channel open(boolean login) throws IOException {
+        Process process = clean("bash", "--norc", "-s")
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        return new Channel(process.getOutputStream(), process.getInputStream(), () -> {
+            process.descendants().forEach(ProcessHandle::destroy);
+            process.destroy();
+        });
+    }
+
+    @Override
+    public void close() {}
+}

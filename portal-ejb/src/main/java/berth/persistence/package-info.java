@@ -1,0 +1,5 @@
+/** The stores on Hibernate, and the migrations that make their tables on H2 and PostgreSQL. An adapter. */
+@NullMarked
+package berth.persistence;
+
+import org.jspecify.annotations.NullMarked;

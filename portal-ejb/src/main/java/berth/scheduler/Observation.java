@@ -1,0 +1,21 @@
+package berth.scheduler;
+
+import berth.text.Message;
+import java.util.Optional;
+
+/** What a cluster shows of a job. */
+public sealed interface Observation {
+    record Waiting(String schedulerId, Optional<Message> cause) implements Observation {}
+
+    record Running(String schedulerId) implements Observation {}
+
+    /** @param started whether the batch script took the claim */
+    record Ended(String schedulerId, Ending ending, Optional<Integer> exitCode, String detail, boolean started)
+            implements Observation {}
+
+    /** Berth holds the claim, so the program never started and never will. */
+    record Sealed() implements Observation {}
+
+    /** The cluster answers, and nothing there knows the job. */
+    record Absent() implements Observation {}
+}

@@ -1,0 +1,48 @@
+package berth.scheduler;
+
+import berth.description.Output;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One cluster's batch system. Every method may be repeated after a crash or a lost reply.
+ * An {@link IOException} means that the outcome is not known, never that the job failed.
+ */
+public interface Scheduler extends AutoCloseable {
+    /** The account that jobs run as. */
+    String account();
+
+    /** The directory on the cluster under which new jobs are put. */
+    String area();
+
+    String script(Launch launch);
+
+    /** Stages and submits these jobs. The result has one admission for each token. */
+    Map<String, Admission> submit(List<Submission> submissions) throws IOException;
+
+    /** @param trouble why the scheduler itself could not be asked, if it could not */
+    record Round(Map<String, Observation> byToken, Optional<String> trouble) {}
+
+    /** A job of which there is no news has no observation. */
+    Round observe(List<Ticket> tickets) throws IOException;
+
+    /** Makes sure that the program does not start from now on. False if it already has. */
+    boolean seal(Ticket ticket) throws IOException;
+
+    /** Seals these jobs, and stops every copy of them. */
+    void cancel(List<Ticket> tickets) throws IOException;
+
+    /** @param patient if an output is missing, report only that and transfer nothing, because the caller will ask again */
+    Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException;
+
+    /** The sizes of stdout.txt and stderr.txt so far. */
+    Map<String, Long> logSizes(Ticket ticket) throws IOException;
+
+    byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,45 @@
+package berth.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The one place where text becomes part of a shell command. */
+public final class Bash {
+    private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_./:+,@%-]+");
+
+    private Bash() {}
+
+    /** One word that bash reads as exactly this text. */
+    public static String quote(String text) {
+        if (PLAIN.matcher(text).matches()) {
+            return text;
+        }
+        // sbatch refuses a script that holds a DOS line break, even a quoted one.
+        return "'" + text.replace("'", "'\\''").replace("\r", "'$'\\r''") + "'";
+    }
+
+    /** Likewise, for a path on the cluster. One that is not absolute starts at the account's home. */
+    public static String path(String path) {
+        return path.startsWith("/") ? quote(path) : "\"$HOME\"/" + quote(path.replaceFirst("^~(/|$)", ""));
+    }
+
+    public static String words(List<String> texts) {
+        return texts.stream().map(Bash::quote).collect(Collectors.joining(" "));
+    }
+
+    /** The text of a script that lies beside a class. */
+    public static String resource(Class<?> owner, String name) {
+        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

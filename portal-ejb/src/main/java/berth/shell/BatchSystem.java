@@ -1,0 +1,56 @@
+package berth.shell;
+
+import berth.scheduler.Admission;
+import berth.scheduler.Ending;
+import berth.scheduler.Launch;
+import berth.scheduler.Ticket;
+import berth.text.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What differs between schedulers that run a bash script. */
+public interface BatchSystem {
+    /** One copy of a job, as the scheduler lists it. */
+    record Copy(String token, String id, Status status) {}
+
+    sealed interface Status {}
+
+    record Pending(Optional<Message> cause) implements Status {}
+
+    /** Running, or in any state that is not known to be final. */
+    record Active() implements Status {}
+
+    record Over(Ending ending, Optional<Integer> exitCode) implements Status {}
+
+    /**
+     * The scheduler's part of a batch script, as bash.
+     *
+     * @param header the {@code #!} line and the directives
+     * @param jobId expands to the scheduler's id of the running copy
+     * @param setUp loads the software, and calls {@code finish 1 NAME} if that fails
+     * @param launcher the value of {@code BERTH_LAUNCH}, inside double quotes
+     */
+    record Dialect(List<String> header, String jobId, List<String> setUp, String launcher) {}
+
+    Dialect dialect(Launch launch);
+
+    /** Queues the {@code batch.sh} of each job's control directory, with its output appended to the logs there. */
+    Map<String, Admission> submit(List<Ticket> tickets) throws IOException;
+
+    /** All of Berth's jobs that the scheduler still lists. */
+    List<Copy> list() throws IOException;
+
+    /** The least time between two calls of {@link #list}. */
+    Duration listingInterval();
+
+    /** What accounting remembers of jobs that are no longer listed. */
+    List<Copy> history(List<Ticket> tickets) throws IOException;
+
+    void cancel(List<Ticket> tickets) throws IOException;
+
+    /** The kill that the scheduler reported in a job's stderr, which outlasts the scheduler's own memory. */
+    Optional<Ending> killIn(String stderr, String id);
+}

@@ -1,0 +1,117 @@
+package berth.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.text.Secrets;
+import berth.text.Times;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
+
+/** Runs scripts over a transport. A call fails when no byte has moved for as long as its patience. */
+public final class Shell implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final String FUNCTIONS = Bash.resource(Shell.class, "functions.sh");
+    private static final int BUFFER = 1 << 16;
+
+    private final Transport transport;
+    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "berth-shell-watchdog");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public Shell(Transport transport) {
+        this.transport = transport;
+    }
+
+    public <T> T run(String script, IOFunction<Reply, T> reader) throws IOException {
+        return call(false, script, payload -> {}, reader, PATIENCE);
+    }
+
+    public <T> T runAfterLogin(String script, IOFunction<Reply, T> reader) throws IOException {
+        return call(true, script, payload -> {}, reader, PATIENCE);
+    }
+
+    /** @param payload what the script reads on its standard input */
+    <T> T call(
+            boolean login,
+            String script,
+            IOConsumer<OutputStream> payload,
+            IOFunction<Reply, T> reader,
+            Duration patience)
+            throws IOException {
+        String marker = Secrets.random(24);
+        Transport.Channel channel = transport.open(login);
+        Activity activity = new Activity(channel, patience);
+        ScheduledFuture<?> watch = watchdog.scheduleWithFixedDelay(activity::stopIfIdle, 1, 1, TimeUnit.SECONDS);
+        try {
+            try (OutputStream out = new BufferedOutputStream(activity.input(), BUFFER)) {
+                // Bash reads a whole group before it runs any of it, so a script that arrives in part does nothing.
+                out.write(("{\nprintf %s " + marker + "\n" + FUNCTIONS + script + "\nexit\n}\n").getBytes(UTF_8));
+                payload.accept(out);
+            }
+            return reader.apply(new Reply(new BufferedInputStream(activity.output(), BUFFER), marker));
+        } catch (IOException e) {
+            throw activity.expired ? new IOException("no answer for " + Times.format(patience), e) : e;
+        } finally {
+            watch.cancel(false);
+            channel.stop().run();
+        }
+    }
+
+    @Override
+    public void close() {
+        watchdog.shutdownNow();
+        transport.close();
+    }
+
+    /** Notes when bytes last moved on a channel. */
+    private static final class Activity {
+        private final Transport.Channel channel;
+        private final Duration patience;
+        private volatile long last = System.nanoTime();
+        private volatile boolean expired;
+
+        Activity(Transport.Channel channel, Duration patience) {
+            this.channel = channel;
+            this.patience = patience;
+        }
+
+        void stopIfIdle() {
+            if (System.nanoTime() - last > patience.toNanos()) {
+                expired = true;
+                channel.stop().run();
+            }
+        }
+
+        OutputStream input() {
+            return new ProxyOutputStream(channel.input()) {
+                @Override
+                protected void afterWrite(int count) {
+                    last = System.nanoTime();
+                }
+            };
+        }
+
+        InputStream output() {
+            return new ProxyInputStream(channel.output()) {
+                @Override
+                protected void afterRead(int count) {
+                    last = System.nanoTime();
+                }
+            };
+        }
+    }
+}

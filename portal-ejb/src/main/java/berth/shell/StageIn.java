@@ -1,0 +1,123 @@
+package berth.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.description.Input;
+import berth.description.Place;
+import berth.scheduler.Admission;
+import berth.scheduler.Submission;
+import berth.scheduler.Ticket;
+import berth.text.Message;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+
+/** Sends the inputs and batch scripts of several jobs as one archive. Each working directory appears by one rename. */
+final class StageIn {
+    /** A copy within a cluster sends nothing while it works. */
+    static final Duration WHILE_COPYING = Duration.ofHours(6);
+
+    private static final String FUNCTIONS = Bash.resource(StageIn.class, "stage-in.sh");
+
+    private StageIn() {}
+
+    /** @return the jobs that are not to be submitted now, each with what became of it */
+    static Map<String, Admission> stage(Shell shell, List<Submission> submissions) throws IOException {
+        StringBuilder script = new StringBuilder(FUNCTIONS)
+                .append("receive ")
+                .append(Bash.path(submissions.get(0).ticket().area()))
+                .append('\n');
+        boolean copies = false;
+        for (Submission submission : submissions) {
+            Ticket ticket = submission.ticket();
+            script.append("stage %s %s %s"
+                    .formatted(
+                            ticket.token(),
+                            Bash.path(ticket.controlDirectory()),
+                            Bash.path(ticket.workingDirectory())));
+            for (Input input : submission.inputs()) {
+                if (input.from() instanceof Place.OnCluster remote) {
+                    script.append(' ')
+                            .append(Bash.path(remote.path()))
+                            .append(' ')
+                            .append(Bash.quote(input.to()));
+                    copies = true;
+                }
+            }
+            script.append('\n');
+        }
+        return shell.call(
+                false,
+                script.toString(),
+                out -> pack(submissions, out),
+                reply -> outcomes(submissions, reply),
+                copies ? WHILE_COPYING : Shell.PATIENCE);
+    }
+
+    private static Map<String, Admission> outcomes(List<Submission> submissions, Reply reply) throws IOException {
+        Map<String, Admission> outcomes = new HashMap<>();
+        boolean received = reply.next().equals("0");
+        String whyNot = reply.next();
+        for (Submission submission : submissions) {
+            String token = submission.ticket().token();
+            String outcome = received ? reply.next() : "failed";
+            String detail = received ? reply.next() : whyNot;
+            switch (outcome) {
+                case "staged" -> {}
+                case "claimed" ->
+                    outcomes.put(
+                            token,
+                            detail.equals(Trace.SEAL)
+                                    ? new Admission.Refused(Message.of("reason.sealed"))
+                                    : new Admission.Taken(detail));
+                case "no-input" ->
+                    outcomes.put(token, new Admission.Refused(Message.of("reason.input-missing", detail)));
+                default -> outcomes.put(token, new Admission.Later(Message.of("waiting.staging", detail.strip())));
+            }
+        }
+        return outcomes;
+    }
+
+    private static void pack(List<Submission> submissions, OutputStream out) throws IOException {
+        TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
+        for (Submission submission : submissions) {
+            String token = submission.ticket().token();
+            byte[] script = submission.script().getBytes(UTF_8);
+            add(tar, token + "/batch.sh", script.length, new ByteArrayInputStream(script));
+            for (Map.Entry<String, Path> file : submission.files().entrySet()) {
+                try (InputStream in = new BufferedInputStream(Files.newInputStream(file.getValue()))) {
+                    add(tar, token + "/work/" + file.getKey(), Files.size(file.getValue()), in);
+                }
+            }
+        }
+        // tar does not notice an archive that is cut between two files.
+        add(tar, "complete", 0, new ByteArrayInputStream(new byte[0]));
+        tar.finish();
+    }
+
+    private static void add(TarArchiveOutputStream tar, String name, long size, InputStream content)
+            throws IOException {
+        content.mark(4);
+        String start = new String(content.readNBytes(4), StandardCharsets.ISO_8859_1);
+        content.reset();
+        TarArchiveEntry entry = new TarArchiveEntry(name);
+        entry.setSize(size);
+        entry.setMode(start.startsWith("#!") || start.equals("\177ELF") ? 0100755 : 0100644);
+        tar.putArchiveEntry(entry);
+        content.transferTo(tar);
+        tar.closeArchiveEntry();
+    }
+}

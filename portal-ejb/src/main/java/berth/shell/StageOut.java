@@ -1,0 +1,150 @@
+package berth.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.description.Output;
+import berth.description.Place;
+import berth.description.WorkPath;
+import berth.scheduler.Delivery;
+import berth.scheduler.Ticket;
+import berth.text.BadValue;
+import berth.text.Message;
+import berth.text.Secrets;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+
+/** Brings one job's logs and outputs back in one archive, and copies those that stay on the cluster. */
+final class StageOut {
+    private static final String FUNCTIONS = Bash.resource(StageOut.class, "stage-out.sh");
+
+    private final List<Output> outputs;
+    private final Path results;
+    private final List<String> missing = new ArrayList<>();
+    private final List<Message> problems = new ArrayList<>();
+    /** For each name in the archive, the names to store it under. */
+    private final Map<String, List<String>> expected = new LinkedHashMap<>();
+
+    private final Map<String, String> sourceOfTarget = new HashMap<>();
+
+    StageOut(List<Output> outputs, Path results) {
+        this.outputs = outputs;
+        this.results = results;
+        WorkPath.LOGS.forEach(log -> expect(log, log));
+    }
+
+    Delivery fetch(Shell shell, Ticket ticket, boolean patient) throws IOException {
+        StringBuilder script = new StringBuilder(FUNCTIONS)
+                .append("enter %s %s\n"
+                        .formatted(Bash.path(ticket.controlDirectory()), Bash.path(ticket.workingDirectory())));
+        outputs.stream()
+                .filter(output -> !output.isPattern())
+                .forEach(output -> script.append("require ")
+                        .append(Bash.quote(output.from()))
+                        .append('\n'));
+        script.append(patient ? "[ -z \"$missing\" ] || { say incomplete; exit; }\n" : "");
+        boolean copies = false;
+        for (int i = 0; i < outputs.size(); i++) {
+            Output output = outputs.get(i);
+            String from = Bash.quote(output.from()) + (output.isPattern() ? " pattern " : " literal ");
+            if (output.to().orElse(null) instanceof Place.OnCluster remote) {
+                script.append("each " + from + (output.intoDirectory() ? "copy_into " : "copy_as ")
+                        + Bash.path(remote.path()) + "\n");
+                copies = true;
+            } else {
+                script.append("each " + from + "list " + i + "\n");
+            }
+        }
+        return shell.call(
+                false, script + "send\n", payload -> {}, this::read, copies ? StageIn.WHILE_COPYING : Shell.PATIENCE);
+    }
+
+    private Delivery read(Reply reply) throws IOException {
+        for (String kind = reply.next(); !kind.equals("incomplete"); kind = reply.next()) {
+            switch (kind) {
+                case "missing" -> missing.add(reply.next());
+                case "outside" -> problems.add(Message.of("output.outside", reply.next()));
+                case "undelivered" ->
+                    problems.add(Message.of(
+                            "output.undelivered", reply.next(), reply.next().strip()));
+                case "file", "log" ->
+                    listed(outputs.get(Integer.parseInt(reply.next())), reply.next(), reply.next(), kind.equals("log"));
+                case "archive" -> {
+                    unpack(reply);
+                    return new Delivery(missing, problems);
+                }
+                default -> throw new IOException("unexpected reply while fetching outputs");
+            }
+        }
+        return new Delivery(missing, problems);
+    }
+
+    /** @param match what the output's name or pattern matched: the file itself, or a directory above it */
+    private void listed(Output output, String match, String file, boolean isLog) {
+        String renamed = output.to()
+                .map(to -> ((Place.Portal) to).name()
+                        + (output.intoDirectory() ? "/" + WorkPath.baseName(match) : "")
+                        + file.substring(match.length()))
+                .orElse(file);
+        try {
+            // The archive has the logs under their bare names, and every other file after "./".
+            expect(isLog ? WorkPath.baseName(file) : file, WorkPath.checked(renamed));
+        } catch (BadValue e) {
+            problems.add(Message.of("output.undelivered", file, e.message()));
+        }
+    }
+
+    private void expect(String file, String target) {
+        String earlier = sourceOfTarget.putIfAbsent(target, file);
+        if (earlier == null) {
+            expected.computeIfAbsent(file, any -> new ArrayList<>()).add(target);
+        } else if (!earlier.equals(file)) {
+            problems.add(Message.of("output.same-name", file, target));
+        }
+    }
+
+    private void unpack(Reply reply) throws IOException {
+        Files.createDirectories(results);
+        TarArchiveInputStream tar = new TarArchiveInputStream(reply.rest(), 512, UTF_8.name());
+        for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+            // Only the names worked out above are ever written, whatever the archive says.
+            List<String> targets = entry.isFile() ? expected.remove(entry.getName()) : null;
+            if (targets != null) {
+                store(tar, entry.getName(), targets);
+            }
+        }
+        if (!reply.next().equals("sent")) {
+            throw new EOFException("the archive was cut short");
+        }
+        expected.keySet().forEach(file -> problems.add(Message.of("output.unreadable", file)));
+    }
+
+    /** A file appears under its name only once it is whole. */
+    private void store(InputStream content, String file, List<String> targets) throws IOException {
+        Path partial = results.resolveSibling("partial-" + Secrets.random(12));
+        try {
+            Files.copy(content, partial);
+            for (String target : targets) {
+                if (WorkPath.parents(target).anyMatch(sourceOfTarget::containsKey)) {
+                    problems.add(Message.of("output.same-name", file, target));
+                    continue;
+                }
+                Path path = results.resolve(target);
+                Files.createDirectories(path.getParent());
+                Files.deleteIfExists(path);
+                Files.createLink(path, partial);
+            }
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+}

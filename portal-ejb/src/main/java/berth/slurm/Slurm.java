@@ -1,0 +1,96 @@
+package berth.slurm;
+
+import berth.scheduler.Admission;
+import berth.scheduler.Ending;
+import berth.scheduler.Launch;
+import berth.scheduler.Ticket;
+import berth.shell.Bash;
+import berth.shell.BatchSystem;
+import berth.shell.Reply;
+import berth.shell.Shell;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Slurm's commands, run in a login shell of the cluster's account. A job is found by its name, which carries its token. */
+public final class Slurm implements BatchSystem {
+    static final String NAME_PREFIX = "berth-";
+    /** A profile's SBATCH_PARTITION would outrank the script's directives, and the others would filter or reshape replies. */
+    private static final String CLEAN = "unset \"${!SBATCH_@}\" \"${!SQUEUE_@}\" \"${!SACCT_@}\" \"${!SCANCEL_@}\"\n";
+
+    private static final String SUBMIT = """
+            submit() {
+              cd "$2" && sbatch --parsable --output="$1/stdout.txt" --error="$1/stderr.txt" "$1/batch.sh"
+            }
+            """;
+
+    private final Shell shell;
+
+    public Slurm(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Dialect dialect(Launch launch) {
+        return SlurmScript.dialect(launch);
+    }
+
+    @Override
+    public Map<String, Admission> submit(List<Ticket> tickets) throws IOException {
+        String script = tickets.stream()
+                .map(ticket -> "attempt submit " + Bash.path(ticket.controlDirectory()) + " "
+                        + Bash.path(ticket.workingDirectory()) + "\n")
+                .collect(Collectors.joining());
+        return shell.runAfterLogin(CLEAN + SUBMIT + script, reply -> {
+            Map<String, Admission> admissions = new HashMap<>();
+            for (Ticket ticket : tickets) {
+                admissions.put(
+                        ticket.token(), SlurmReplies.admission(reply.next().equals("0"), reply.next()));
+            }
+            return admissions;
+        });
+    }
+
+    @Override
+    public List<Copy> list() throws IOException {
+        return SlurmReplies.queue(shell.runAfterLogin(
+                CLEAN
+                        + "attempt squeue --user=\"$UID\" --all --states=all --noheader --Format='JobID:0|,State:0|,exit_code:0|,Reason:0|,Name:0'",
+                Reply::succeeded));
+    }
+
+    @Override
+    public Duration listingInterval() {
+        return Duration.ofMillis(10_100);
+    }
+
+    @Override
+    public List<Copy> history(List<Ticket> tickets) throws IOException {
+        String ids = tickets.stream()
+                .flatMap(ticket -> ticket.schedulerId().stream())
+                .collect(Collectors.joining(","));
+        // It fails on a cluster without accounting, whose message matches no row.
+        return SlurmReplies.accounting(shell.runAfterLogin(
+                CLEAN
+                        + "attempt sacct --allocations --noheader --parsable2 --format=JobIDRaw,State,ExitCode,JobName --jobs="
+                        + Bash.quote(ids),
+                reply -> reply.next().equals("0") ? reply.next() : ""));
+    }
+
+    @Override
+    public void cancel(List<Ticket> tickets) throws IOException {
+        String commands = tickets.stream()
+                .map(ticket -> "scancel --quiet --user=\"$UID\" --name=" + NAME_PREFIX + ticket.token())
+                .collect(Collectors.joining(" &&\n"));
+        shell.runAfterLogin(CLEAN + "cancel() {\n" + commands + "\n}\nattempt cancel", Reply::succeeded);
+    }
+
+    @Override
+    public Optional<Ending> killIn(String stderr, String id) {
+        return SlurmReplies.killIn(stderr, id);
+    }
+}

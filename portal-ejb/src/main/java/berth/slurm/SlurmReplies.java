@@ -1,0 +1,118 @@
+package berth.slurm;
+
+import berth.scheduler.Admission;
+import berth.scheduler.Ending;
+import berth.shell.BatchSystem;
+import berth.text.Message;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads what Slurm prints. A row that cannot be read is passed over, and spoils no other. */
+final class SlurmReplies {
+    private static final String NAME = Slurm.NAME_PREFIX + "([a-z0-9]+)";
+    private static final Pattern ID = Pattern.compile("^(\\d+)(?:;\\S+)?$", Pattern.MULTILINE);
+    private static final Pattern QUEUE_ROW = Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME);
+    private static final Pattern ACCOUNTING_ROW =
+            Pattern.compile("(\\d+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
+    private static final Pattern SUBMIT_LIMIT =
+            Pattern.compile("(?i)MaxSubmit|GrpSubmit|job queue full|maximum job count");
+    private static final Pattern PASSING = Pattern.compile(
+            "(?i)timed out|unable to contact|temporarily|connection (refused|reset)|zero bytes|communication|standby mode|I/O error|command not found|munge|authentication");
+
+    private SlurmReplies() {}
+
+    static Admission admission(boolean succeeded, String output) {
+        Matcher id = ID.matcher(output);
+        if (succeeded && id.find()) {
+            return new Admission.Taken(id.group(1));
+        }
+        String words = output.replace("sbatch: error: ", "").strip().replaceAll("\\s*\\n\\s*", "; ");
+        if (SUBMIT_LIMIT.matcher(output).find()) {
+            return new Admission.Later(Message.of("waiting.submit-limit", words));
+        }
+        return succeeded || words.isEmpty() || PASSING.matcher(output).find()
+                ? new Admission.Later(Message.of("waiting.unreachable", words))
+                : new Admission.Refused(Message.of("reason.refused", words));
+    }
+
+    static List<BatchSystem.Copy> queue(String output) {
+        return rows(output, QUEUE_ROW)
+                .map(row -> {
+                    // squeue gives the status as wait(2) does: the exit code in the high byte, the signal in the low
+                    // one.
+                    Optional<Integer> exitCode = Optional.ofNullable(row.group(3))
+                            .map(Integer::parseInt)
+                            .map(status -> exitCode(status >> 8 & 0xff, status & 0x7f));
+                    return new BatchSystem.Copy(
+                            row.group(5), row.group(1), status(row.group(2), exitCode, row.group(4)));
+                })
+                .toList();
+    }
+
+    static List<BatchSystem.Copy> accounting(String output) {
+        return rows(output, ACCOUNTING_ROW)
+                .map(row -> new BatchSystem.Copy(
+                        row.group(5),
+                        row.group(1),
+                        status(
+                                row.group(2),
+                                Optional.of(exitCode(Integer.parseInt(row.group(3)), Integer.parseInt(row.group(4)))),
+                                "")))
+                .toList();
+    }
+
+    private static Stream<Matcher> rows(String output, Pattern row) {
+        return output.lines().map(line -> row.matcher(line.strip())).filter(Matcher::matches);
+    }
+
+    private static int exitCode(int code, int signal) {
+        return signal == 0 ? code : 128 + signal;
+    }
+
+    private static BatchSystem.Status status(String state, Optional<Integer> exitCode, String reason) {
+        return switch (state) {
+            case "PENDING", "REQUEUED", "REQUEUE_HOLD" -> new BatchSystem.Pending(cause(reason));
+            case "COMPLETED" -> new BatchSystem.Over(Ending.EXITED, Optional.of(0));
+            case "FAILED" -> new BatchSystem.Over(Ending.EXITED, exitCode.filter(code -> code != 0));
+            case "TIMEOUT", "DEADLINE" -> new BatchSystem.Over(Ending.TIMED_OUT, exitCode);
+            case "CANCELLED" -> new BatchSystem.Over(Ending.CANCELLED, exitCode);
+            case "OUT_OF_MEMORY" -> new BatchSystem.Over(Ending.OUT_OF_MEMORY, exitCode);
+            case "NODE_FAIL", "BOOT_FAIL" -> new BatchSystem.Over(Ending.NODE_FAILED, exitCode);
+            case "PREEMPTED" -> new BatchSystem.Over(Ending.PREEMPTED, exitCode);
+            default -> new BatchSystem.Active();
+        };
+    }
+
+    private static Optional<Message> cause(String reason) {
+        return switch (reason) {
+            case "", "None" -> Optional.empty();
+            case "Resources" -> Optional.of(Message.of("waiting.resources"));
+            case "Priority" -> Optional.of(Message.of("waiting.priority"));
+            default -> Optional.of(Message.of("waiting.scheduler", reason));
+        };
+    }
+
+    /** Only lines about this job count, since a job may print the log of another. */
+    static Optional<Ending> killIn(String stderr, String id) {
+        String job = Pattern.quote(id);
+        String cancelled = "\\*\\*\\* JOB " + job + " ON \\S+ CANCELLED AT \\S+ ";
+        Predicate<String> says =
+                pattern -> Pattern.compile(pattern).matcher(stderr).find();
+        if (says.test("oom.kill event.* (StepId=|step )" + job + "\\.|(StepId=|Job )" + job
+                + "(\\.\\w+)? exceeded memory limit")) {
+            return Optional.of(Ending.OUT_OF_MEMORY);
+        } else if (says.test(
+                "\\*\\*\\* (JOB " + job + "|STEP " + job + "\\.\\w+) ON \\S+ CANCELLED AT \\S+ DUE TO TIME LIMIT")) {
+            return Optional.of(Ending.TIMED_OUT);
+        } else if (says.test(cancelled + "\\*\\*\\*")) {
+            return Optional.of(Ending.CANCELLED);
+        } else if (says.test(cancelled + "DUE TO NODE FAILURE")) {
+            return Optional.of(Ending.NODE_FAILED);
+        }
+        return says.test(cancelled + "DUE TO PREEMPTION") ? Optional.of(Ending.PREEMPTED) : Optional.empty();
+    }
+}

@@ -1,0 +1,127 @@
+package berth.slurm;
+
+import berth.catalogue.Softenv;
+import berth.description.Routing;
+import berth.placement.Candidate;
+import berth.placement.Reservation;
+import berth.scheduler.Launch;
+import berth.shell.Bash;
+import berth.shell.BatchSystem;
+import berth.text.DataSize;
+import berth.text.InvalidInput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Turns a reservation into {@code #SBATCH} lines, module loads and a launcher. */
+final class SlurmScript {
+    private SlurmScript() {}
+
+    static BatchSystem.Dialect dialect(Launch launch) {
+        // "module" exists only in a login shell.
+        List<String> header = Stream.concat(
+                        Stream.of("#!/bin/bash -l"), options(launch).stream().map(option -> "#SBATCH --" + option))
+                .toList();
+        List<String> setUp = new ArrayList<>();
+        for (Softenv softenv : launch.place().software().softenvs()) {
+            setUp.add(softenv.module()
+                            .map(name -> "module load " + Bash.quote(name) + " || ")
+                            .orElse("") + "finish 1 " + Bash.quote(softenv.label()));
+        }
+        // After --export=NONE srun would pass no PATH on, and Slurm 22.05 does not pass --cpus-per-task on to it.
+        setUp.add("export SLURM_EXPORT_ENV=ALL SRUN_CPUS_PER_TASK="
+                + coresOfRank(launch.ticket().reservation()));
+        return new BatchSystem.Dialect(header, "$SLURM_JOB_ID", setUp, launcher(launch));
+    }
+
+    private static List<String> options(Launch launch) {
+        Candidate place = launch.place();
+        Reservation reservation = launch.ticket().reservation();
+        Routing routing = launch.job().routing();
+        List<String> options = new ArrayList<>(List.of(
+                "job-name=" + Slurm.NAME_PREFIX + launch.ticket().token(),
+                "partition=" + word(place.queue().name())));
+        place.nodeType().constraint().ifPresent(feature -> options.add("constraint=" + feature));
+        routing.account().ifPresent(account -> options.add("account=" + account));
+        routing.qos().ifPresent(qos -> options.add("qos=" + qos));
+        reservation
+                .walltime()
+                .ifPresent(time -> options.add("time=%d-%02d:%02d:%02d"
+                        .formatted(time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart())));
+        if (reservation.ranksPerNode().isPresent()) {
+            options.add("nodes=" + reservation.nodes().orElseThrow());
+        } else {
+            place.queue()
+                    .limits()
+                    .maxNodes()
+                    .filter(most -> most < reservation.ranks())
+                    .ifPresent(
+                            most -> options.add("nodes=" + reservation.nodes().orElse(1L) + "-" + most));
+        }
+        options.add("ntasks=" + reservation.ranks());
+        reservation
+                .ranksPerNode()
+                .filter(perNode -> reservation.jobType().usesMpi())
+                .ifPresent(perNode -> options.add("ntasks-per-node=" + perNode));
+        options.add("cpus-per-task=" + coresOfRank(reservation));
+        options.addAll(memory(place, reservation));
+        // With no feature to select the nodes, what they must have is the only way to land on them.
+        launch.job()
+                .needs()
+                .localDisk()
+                .filter(disk -> place.mayLandElsewhere())
+                .ifPresent(disk -> options.add("tmp="
+                        + disk.times(reservation.ranksPerNode().orElse(1L)).mebibytesUp() + "M"));
+        // Append, because a second copy would otherwise empty the logs of the first before it finds the claim taken.
+        options.addAll(List.of(
+                routing.restartable() ? "requeue" : "no-requeue", "open-mode=append", "export=NONE", "ignore-pbs"));
+        return options;
+    }
+
+    private static List<String> memory(Candidate place, Reservation reservation) {
+        if (!reservation.wholeNodes()) {
+            String option = reservation.jobType().usesMpi() ? "mem-per-cpu=" : "mem=";
+            return reservation.memoryPerRank().map(memory -> option + memory.mebibytesUp() + "M").stream()
+                    .toList();
+        }
+        Optional<DataSize> least = place.nodeType().memory().filter(memory -> place.mayLandElsewhere());
+        return List.of(
+                "exclusive",
+                "mem=" + least.map(memory -> memory.mebibytesDown() + "M").orElse("0"));
+    }
+
+    private static long coresOfRank(Reservation reservation) {
+        return reservation.wholeNodes() ? reservation.threads() : reservation.leastCores() / reservation.ranks();
+    }
+
+    private static String launcher(Launch launch) {
+        Reservation reservation = launch.ticket().reservation();
+        if (!reservation.jobType().usesMpi()) {
+            return "";
+        }
+        Optional<Softenv.Mpi> mpi = launch.place().software().mpi().flatMap(Softenv::mpi);
+        String srun = "$(command -v srun) --kill-on-bad-exit --ntasks=" + reservation.ranks() + " --cpus-per-task="
+                + reservation.threads();
+        return switch (mpi.map(Softenv.Mpi::launcher).orElse(Softenv.Launcher.MPIRUN)) {
+            case PMIX -> srun + " --mpi=pmix";
+            case PMI2 -> srun + " --mpi=pmi2";
+            // Open MPI would bind all the threads of a rank to one core.
+            case MPIRUN ->
+                "$(command -v mpirun || echo mpirun) -n " + reservation.ranks()
+                        + (reservation.threads() > 1
+                                        && mpi.filter(each -> each.type().equals("openmpi"))
+                                                .isPresent()
+                                ? " --bind-to none"
+                                : "");
+        };
+    }
+
+    /** A published name must not be able to add an option or a line. */
+    private static String word(String published) {
+        if (!published.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@:+/-]*")) {
+            throw InvalidInput.of("queue", "value.scheduler-word", published);
+        }
+        return published;
+    }
+}

@@ -1,0 +1,5 @@
+/** Slurm's dialect: directives, commands and replies. An adapter on top of {@code shell}. */
+@NullMarked
+package berth.slurm;
+
+import org.jspecify.annotations.NullMarked;
