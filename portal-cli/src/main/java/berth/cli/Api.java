@@ -1,0 +1,161 @@
+package berth.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.settings.Home;
+import berth.settings.Settings;
+import berth.text.Causes;
+import berth.text.Json;
+import jakarta.json.JsonException;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The portal at {@code $BERTH_URL}, else the one in {@code $BERTH_HOME}. */
+final class Api {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .build();
+    private final String address;
+    private final String token;
+
+    Api() throws IOException {
+        Home home = Home.fromEnvironment();
+        Optional<String> url = variable("BERTH_URL");
+        address = url.orElseGet(() -> Settings.load(home).listen().address().toString())
+                .replaceFirst("/+$", "");
+        if (!address.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+            throw new Failure(Failure.BAD_INPUT, "BERTH_URL is not of the form https://host:port");
+        }
+        // The home's token is for the home's portal, and is never sent to another.
+        if (variable("BERTH_TOKEN").isPresent()) {
+            token = variable("BERTH_TOKEN").orElseThrow();
+        } else if (url.isPresent()
+                && !address.equals(Settings.load(home).listen().address().toString())) {
+            throw new Failure(Failure.BAD_INPUT, "BERTH_URL is set, so set BERTH_TOKEN too");
+        } else if (Files.exists(home.adminToken())) {
+            token = Files.readString(home.adminToken()).strip();
+        } else {
+            throw new Failure(
+                    Failure.UNREACHABLE,
+                    "no portal has run in " + home.directory()
+                            + ". Start one with \"berth serve\", or set BERTH_URL and BERTH_TOKEN");
+        }
+        if (!token.matches("\\p{Graph}+")) {
+            throw new Failure(Failure.BAD_INPUT, "BERTH_TOKEN is not a token");
+        }
+    }
+
+    private static Optional<String> variable(String name) {
+        return Optional.ofNullable(System.getenv(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    static String encoded(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
+    }
+
+    static String jobRoute(String id) {
+        return "/jobs/" + encoded(id);
+    }
+
+    static String fileRoute(String id, String path) {
+        return jobRoute(id) + "/files/" + encoded(path).replace("%2F", "/");
+    }
+
+    HttpRequest.Builder request(String route) {
+        return HttpRequest.newBuilder(URI.create(address + "/api/v1" + route))
+                .header("Authorization", "Bearer " + token);
+    }
+
+    JsonObject get(String route) throws InterruptedException {
+        return json(request(route).timeout(PATIENCE));
+    }
+
+    JsonObject post(String route, String yaml) throws InterruptedException {
+        return json(request(route)
+                .timeout(PATIENCE)
+                .header("Content-Type", "application/yaml")
+                .POST(HttpRequest.BodyPublishers.ofString(yaml)));
+    }
+
+    JsonObject json(HttpRequest.Builder request) throws InterruptedException {
+        return read(send(request));
+    }
+
+    /** Copies a file from {@code offset} on. */
+    void download(String route, long offset, OutputStream out) throws IOException, InterruptedException {
+        HttpRequest.Builder request = request(route).timeout(PATIENCE);
+        HttpResponse<InputStream> response =
+                send(offset == 0 ? request : request.header("Range", "bytes=" + offset + "-"));
+        try (InputStream body = response.body()) {
+            byte[] buffer = new byte[1 << 16];
+            for (int count = response.statusCode() == 416 ? -1 : receive(body, buffer);
+                    count >= 0;
+                    count = receive(body, buffer)) {
+                out.write(buffer, 0, count);
+            }
+        }
+    }
+
+    private int receive(InputStream body, byte[] buffer) {
+        try {
+            return body.read(buffer);
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private HttpResponse<InputStream> send(HttpRequest.Builder request) throws InterruptedException {
+        HttpResponse<InputStream> response;
+        try {
+            response = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+        if (response.statusCode() < 300 || response.statusCode() == 416) {
+            return response;
+        }
+        JsonObject problem = read(response);
+        if (problem.containsKey("errors")) {
+            throw Failure.badInput(Json.objects(problem, "errors"));
+        }
+        String detail = problem.getString("detail", "HTTP status " + response.statusCode());
+        if (response.statusCode() == 422) {
+            throw new Failure(Failure.NOT_DONE, PlanText.of(problem), problem);
+        }
+        throw new Failure(response.statusCode() >= 500 ? Failure.UNREACHABLE : Failure.BAD_INPUT, detail);
+    }
+
+    private JsonObject read(HttpResponse<InputStream> response) {
+        try (InputStream body = response.body()) {
+            return Json.parse(new String(body.readAllBytes(), UTF_8)).asJsonObject();
+        } catch (IOException e) {
+            throw unreachable(e);
+        } catch (JsonException | ClassCastException e) {
+            throw new Failure(
+                    Failure.UNREACHABLE,
+                    address + " does not answer as a Berth portal (HTTP status " + response.statusCode() + ")");
+        }
+    }
+
+    private Failure unreachable(IOException e) {
+        return new Failure(
+                Failure.UNREACHABLE,
+                "cannot reach the portal at " + address
+                        + (e instanceof java.net.ConnectException
+                                ? ". Is \"berth serve\" running?"
+                                : ": " + Causes.of(e)));
+    }
+}

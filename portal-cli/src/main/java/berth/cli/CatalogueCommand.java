@@ -1,0 +1,42 @@
+package berth.cli;
+
+import berth.catalogue.Catalogue;
+import berth.ldap.Sources;
+import berth.settings.Settings;
+import berth.text.Causes;
+import berth.text.InvalidInput;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** A command that works from LDIF files if it is given any, and else asks the portal. */
+abstract class CatalogueCommand extends Subcommand {
+    @Option(
+            names = "--ldif",
+            paramLabel = "FILE",
+            description = "Read the clusters from this GLUE 2.0 file, and use no server. May be repeated.")
+    List<Path> ldifFiles = new ArrayList<>();
+
+    Optional<Catalogue> offlineCatalogue() {
+        List<Catalogue> parts = new ArrayList<>();
+        for (Path file : ldifFiles) {
+            try {
+                Sources.Reading reading = Sources.read(new Settings.LdifFile(file.toString(), file), Instant.now());
+                reading.complaints().forEach(complaint -> progress("berth: " + file + ": " + complaint));
+                parts.add(reading.catalogue());
+            } catch (IOException e) {
+                throw InvalidInput.of(
+                        "--ldif",
+                        "file.unreadable",
+                        file,
+                        e instanceof NoSuchFileException ? "no such file" : Causes.of(e));
+            }
+        }
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Sources.join(parts, List.of()));
+    }
+}

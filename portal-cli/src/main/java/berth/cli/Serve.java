@@ -1,0 +1,88 @@
+package berth.cli;
+
+import berth.settings.Home;
+import berth.settings.Settings;
+import berth.text.Causes;
+import berth.text.InvalidInput;
+import berth.text.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+        name = "serve",
+        description = "Runs the portal in the foreground, with its state in $BERTH_HOME (by default ~/.berth).")
+final class Serve extends Subcommand {
+    @CommandLine.Option(
+            names = "--new-admin-password",
+            description = "Give the user admin a new password, and print it.")
+    boolean newAdminPassword;
+
+    @Override
+    int run() throws IOException, InterruptedException {
+        Home home = Home.fromEnvironment();
+        if (!Files.isDirectory(home.directory())) {
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(home.directory()), PosixFilePermissions.fromString("rwx------"));
+        }
+        Settings settings = settings(home);
+        try (FileChannel lock = FileChannel.open(
+                home.directory().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (lock.tryLock() == null) {
+                throw new Failure(
+                        Failure.BAD_INPUT,
+                        "a portal is already running in " + home.directory()
+                                + ". Stop it, or set BERTH_HOME to another directory");
+            }
+            checkFree(settings.listen(), home);
+            progress("Starting Berth in " + home.directory() + " …");
+            Server server = Server.start(home, settings, newAdminPassword);
+            server.awaitReady();
+            announce(home, settings);
+            return server.awaitExit();
+        }
+    }
+
+    private Settings settings(Home home) {
+        try {
+            return Settings.load(home);
+        } catch (InvalidInput e) {
+            progress("berth: " + home.settingsFile() + " has errors");
+            throw e;
+        }
+    }
+
+    private static void checkFree(Settings.Listen listen, Home home) {
+        try (ServerSocket probe = new ServerSocket()) {
+            probe.bind(new InetSocketAddress(InetAddress.getByName(listen.host()), listen.port()));
+        } catch (IOException e) {
+            throw new Failure(
+                    Failure.BAD_INPUT,
+                    "cannot listen on %s:%d (%s). Set another port with \"listen\" in %s"
+                            .formatted(listen.host(), listen.port(), Causes.of(e), home.settingsFile()));
+        }
+    }
+
+    private void announce(Home home, Settings settings) throws IOException {
+        settings.clusters()
+                .forEach(cluster -> progress("Warning: on " + cluster.name() + " all jobs run as "
+                        + cluster.ssh().user() + " (login: shared), so users can read each other's files there."));
+        Optional<String> password = Files.exists(home.newAdminPassword())
+                ? Optional.of(Files.readString(home.newAdminPassword()).strip())
+                : Optional.empty();
+        print(
+                Json.object("url", settings.listen().address(), "user", "admin", "password", password),
+                ready -> "Berth is ready at " + settings.listen().address() + "\n"
+                        + password.map(text -> "Sign in as admin with the password " + text)
+                                .orElse("Sign in as admin. If the password is lost, start with --new-admin-password."));
+        Files.deleteIfExists(home.newAdminPassword());
+        progress("Ctrl-C stops the portal. Running jobs go on, and the next start picks them up.");
+    }
+}

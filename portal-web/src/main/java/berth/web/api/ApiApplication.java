@@ -1,0 +1,12 @@
+package berth.web.api;
+
+import jakarta.ws.rs.core.Application;
+import java.util.Set;
+
+/** {@code web.xml} gives its path, and lets it read multipart bodies. */
+public class ApiApplication extends Application {
+    @Override
+    public Set<Class<?>> getClasses() {
+        return Set.of(PlanRoutes.class, JobRoutes.class, Problems.class);
+    }
+}

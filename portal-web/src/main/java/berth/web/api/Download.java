@@ -1,0 +1,57 @@
+package berth.web.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.application.JobFile;
+import berth.description.WorkPath;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A job's file, or one range of it, served so that a browser saves it and never runs it as one of the portal's pages. */
+record Download(JobFile file, int status, long offset, long length) {
+    private static final Pattern RANGE = Pattern.compile("bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
+
+    /** A header that is not one valid range is ignored, as HTTP allows. */
+    static Download of(JobFile file, @Nullable String header) {
+        Matcher range = RANGE.matcher(header == null ? "" : header.strip());
+        long size = file.size();
+        if (!range.matches()
+                || (range.group(2) != null && Long.parseLong(range.group(2)) < Long.parseLong(range.group(1)))) {
+            return new Download(file, 200, 0, size);
+        }
+        long first = range.group(1) == null
+                ? Math.max(0, size - Long.parseLong(range.group(3)))
+                : Long.parseLong(range.group(1));
+        long end = range.group(2) == null ? size : Math.min(size, Long.parseLong(range.group(2)) + 1);
+        return first < size ? new Download(file, 206, first, end - first) : new Download(file, 416, 0, 0);
+    }
+
+    Map<String, String> headers() {
+        Map<String, String> headers = new HashMap<>(Map.of(
+                "Content-Type", "application/octet-stream",
+                "Content-Length", Long.toString(length),
+                "Content-Disposition",
+                        "attachment; filename*=UTF-8''"
+                                + URLEncoder.encode(WorkPath.baseName(file.path()), UTF_8)
+                                        .replace("+", "%20")
+                                        .replace("*", "%2A"),
+                "Content-Security-Policy", "sandbox",
+                "Accept-Ranges", "bytes"));
+        if (status != 200) {
+            headers.put(
+                    "Content-Range",
+                    "bytes " + (status == 416 ? "*" : offset + "-" + (offset + length - 1)) + "/" + file.size());
+        }
+        return headers;
+    }
+
+    void writeTo(OutputStream out) throws IOException {
+        file.copy(offset, length, out);
+    }
+}

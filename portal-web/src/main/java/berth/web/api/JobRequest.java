@@ -1,0 +1,101 @@
+package berth.web.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.application.Refusal;
+import berth.application.Upload;
+import berth.description.JobDescription;
+import berth.text.Causes;
+import berth.text.InvalidInput;
+import berth.text.Yaml;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.Part;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a job description, alone or with its files. */
+final class JobRequest {
+    private static final Pattern EXTENDED_NAME = Pattern.compile("(?i);\\s*filename\\*=UTF-8'[^']*'([^;\\s]+)");
+    private static final Pattern PLAIN_NAME =
+            Pattern.compile("(?i);\\s*filename=(?:\"((?:\\\\\"|[^\"])*+)\"|([^;\\s]+))");
+
+    private JobRequest() {}
+
+    static JobDescription description(InputStream body) throws IOException {
+        byte[] bytes = body.readNBytes((int) JobDescription.LARGEST.bytes() + 1);
+        if (bytes.length > JobDescription.LARGEST.bytes()) {
+            throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.description-too-large", JobDescription.LARGEST);
+        }
+        return JobDescription.parse(Yaml.decode(bytes));
+    }
+
+    /** Puts the files into {@code upload}. */
+    static JobDescription read(HttpServletRequest request, Upload upload) throws IOException {
+        if (!Objects.requireNonNullElse(request.getContentType(), "")
+                .toLowerCase(Locale.ROOT)
+                .startsWith("multipart/")) {
+            return description(request.getInputStream());
+        }
+        Optional<JobDescription> job = Optional.empty();
+        for (Part part : parts(request)) {
+            try (InputStream content = part.getInputStream()) {
+                if (part.getName().equals("job") && job.isEmpty()) {
+                    job = Optional.of(description(content));
+                } else if (part.getName().equals("file")) {
+                    add(upload, fileName(part.getHeader("Content-Disposition")), content);
+                } else {
+                    throw InvalidInput.of(part.getName(), "request.part");
+                }
+            }
+        }
+        return job.orElseThrow(() -> InvalidInput.of("job", "key.missing"));
+    }
+
+    private static void add(Upload upload, String name, InputStream content) throws IOException {
+        if (upload.has(name)) {
+            throw InvalidInput.of("file", "key.repeated", name);
+        }
+        upload.add(name, content);
+    }
+
+    private static Collection<Part> parts(HttpServletRequest request) {
+        Refusal tooLarge = new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", Upload.LARGEST);
+        if (request.getContentLengthLong()
+                > Upload.LARGEST.bytes() + JobDescription.LARGEST.times(64).bytes()) {
+            throw tooLarge;
+        }
+        try {
+            return request.getParts();
+        } catch (IllegalStateException e) {
+            throw tooLarge;
+        } catch (IOException | ServletException | RuntimeException e) {
+            throw InvalidInput.of("", "request.multipart", Causes.of(e));
+        }
+    }
+
+    /** The whole name, with its directories. Browsers and curl write a quote in it as %22, and other clients with a backslash. */
+    static String fileName(String disposition) {
+        Matcher extended = EXTENDED_NAME.matcher(disposition);
+        Matcher plain = PLAIN_NAME.matcher(disposition);
+        try {
+            if (extended.find()) {
+                return URLDecoder.decode(extended.group(1).replace("+", "%2B"), UTF_8);
+            } else if (plain.find()) {
+                return Objects.requireNonNullElse(plain.group(1), plain.group(2))
+                        .replace("\\\"", "\"")
+                        .replace("%22", "\"");
+            }
+        } catch (IllegalArgumentException e) {
+            throw InvalidInput.of("file", "request.multipart", Causes.of(e));
+        }
+        throw InvalidInput.of("file", "request.file-name");
+    }
+}

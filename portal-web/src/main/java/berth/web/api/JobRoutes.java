@@ -1,0 +1,179 @@
+package berth.web.api;
+
+import berth.application.Jobs;
+import berth.application.Submissions;
+import berth.application.Upload;
+import berth.dispatch.Job;
+import berth.dispatch.JobState;
+import berth.text.BadValue;
+import berth.text.Fields;
+import berth.text.InvalidInput;
+import berth.text.Json;
+import berth.text.Message;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonObject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+@Path("jobs")
+@RequestScoped
+public class JobRoutes {
+    private static final int DEFAULT_PAGE = 50;
+
+    @Inject
+    Submissions submissions;
+
+    @Inject
+    Jobs jobs;
+
+    @POST
+    @Produces(MediaType.APPLICATION_JSON)
+    public Response submit(@Context HttpServletRequest request) throws IOException {
+        try (Upload upload = submissions.newUpload()) {
+            Job job = submissions.submit(
+                    JobRequest.read(request, upload),
+                    upload,
+                    Optional.ofNullable(request.getHeader("Idempotency-Key")),
+                    Optional.empty());
+            return Response.created(URI.create("jobs/" + job.id()))
+                    .entity(detailed(job))
+                    .build();
+        }
+    }
+
+    @GET
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject list(
+            @QueryParam("state") List<String> states,
+            @QueryParam("q") @Nullable String text,
+            @QueryParam("parent") @Nullable String parent,
+            @QueryParam("limit") @Nullable String limit,
+            @QueryParam("cursor") @Nullable String cursor) {
+        Set<JobState> wanted = states.stream()
+                .flatMap(each -> Stream.of(each.split(",", -1)))
+                .filter(each -> !each.isBlank())
+                .map(JobState::parse)
+                .collect(Collectors.toSet());
+        Jobs.Page page = jobs.list(
+                wanted,
+                given(text),
+                given(parent),
+                given(cursor),
+                given(limit).map(JobRoutes::pageSize).orElse(DEFAULT_PAGE));
+        return Json.object("jobs", page.jobs().stream().map(JobRoutes::summary).toList(), "next", page.next());
+    }
+
+    @GET
+    @Path("{id}")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject find(@PathParam("id") String id) {
+        return detailed(jobs.find(id));
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject cancel(@PathParam("id") String id) {
+        return detailed(jobs.cancel(id));
+    }
+
+    @GET
+    @Path("{id}/files")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject files(@PathParam("id") String id) {
+        return Json.object(
+                "files",
+                jobs.files(id).stream()
+                        .map(file -> Json.object("path", file.path(), "size", file.size()))
+                        .toList());
+    }
+
+    @GET
+    @Path("{id}/files/{path: .+}")
+    public Response file(
+            @PathParam("id") String id, @PathParam("path") String path, @HeaderParam("Range") @Nullable String range) {
+        Download download = Download.of(jobs.file(id, path), range);
+        Response.ResponseBuilder response =
+                Response.status(download.status()).entity((StreamingOutput) download::writeTo);
+        download.headers().forEach(response::header);
+        return response.build();
+    }
+
+    private static Optional<String> given(@Nullable String parameter) {
+        return Optional.ofNullable(parameter).filter(text -> !text.isBlank());
+    }
+
+    private static int pageSize(String text) {
+        try {
+            return Fields.wholeNumber(text, Jobs.LARGEST_PAGE);
+        } catch (BadValue e) {
+            throw InvalidInput.of("limit", "value", e.message());
+        }
+    }
+
+    private JsonObject detailed(Job job) {
+        List<JsonObject> events = jobs.events(job.id()).stream()
+                .map(event -> Json.object(
+                        "at",
+                        event.time(),
+                        "state",
+                        event.state(),
+                        "reasonCode",
+                        code(event.reason()),
+                        "reason",
+                        event.reason()))
+                .toList();
+        return Json.merged(
+                summary(job),
+                Json.object(
+                        "events",
+                        events,
+                        "warnings",
+                        Json.objects(jobs.record(job.id()).plan(), "warnings")));
+    }
+
+    private static JsonObject summary(Job job) {
+        return Json.object(
+                "id", job.id(),
+                "name", job.name(),
+                "state", job.state(),
+                "done", job.state().isDone(),
+                "reasonCode", code(job.reason()),
+                "reason", job.reason(),
+                "waitingFor", job.waitingFor().map(JobRoutes::code),
+                "waitingForText", job.waitingFor(),
+                "cancelRequested", job.cancelRequested(),
+                "queue", job.queueId(),
+                "reservation", job.reservation().toJson(),
+                "schedulerId", job.schedulerId(),
+                "workingDirectory", job.ticket().workingDirectory(),
+                "exitCode", job.exitCode(),
+                "outputs", job.outputs(),
+                "acceptedAt", job.acceptedAt(),
+                "startedAt", job.startedAt(),
+                "endedAt", job.endedAt());
+    }
+
+    private static String code(Message message) {
+        return message.code().replaceFirst("^(reason|waiting)\\.", "").replace('.', '-');
+    }
+}

@@ -1,0 +1,33 @@
+package berth.web.api;
+
+import berth.application.Planning;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonObject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.InputStream;
+
+@Path("/")
+@RequestScoped
+@Produces(MediaType.APPLICATION_JSON)
+public class PlanRoutes {
+    @Inject
+    Planning planning;
+
+    @GET
+    @Path("queues")
+    public JsonObject queues() {
+        return planning.catalogue().toJson();
+    }
+
+    @POST
+    @Path("plans")
+    public JsonObject plan(InputStream body) throws IOException {
+        return planning.plan(JobRequest.description(body)).toJson();
+    }
+}

@@ -1,0 +1,39 @@
+package berth.web.pages;
+
+import berth.catalogue.Catalogue;
+import berth.catalogue.NodeType;
+import berth.catalogue.Softenv;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What the form offers to complete: the names that the clusters publish. */
+final class Choices {
+    private static final int MOST = 500;
+
+    private Choices() {}
+
+    static Map<String, List<String>> in(Catalogue catalogue) {
+        Supplier<Stream<NodeType>> nodeTypes =
+                () -> catalogue.queues().stream().flatMap(queue -> queue.nodeTypes().stream());
+        Supplier<Stream<Softenv>> softenvs =
+                () -> catalogue.queues().stream().flatMap(queue -> queue.softenvs().stream());
+        return Map.of(
+                "queue",
+                        sorted(catalogue.queues().stream()
+                                .flatMap(queue -> Stream.of(queue.cluster().name(), queue.id()))),
+                "architecture", sorted(nodeTypes.get().flatMap(type -> type.architecture().stream())),
+                "interconnect", sorted(nodeTypes.get().flatMap(type -> type.interconnects().stream())),
+                "mpiType",
+                        sorted(softenvs.get()
+                                .flatMap(softenv -> softenv.mpi().stream())
+                                .map(Softenv.Mpi::type)),
+                "softenv", sorted(softenvs.get().flatMap(softenv -> Stream.of(softenv.name(), softenv.label()))),
+                "ranksPerNode", List.of("auto"));
+    }
+
+    private static List<String> sorted(Stream<String> names) {
+        return names.distinct().sorted().limit(MOST).toList();
+    }
+}

@@ -1,0 +1,119 @@
+package berth.web.pages;
+
+import berth.application.JobFile;
+import berth.application.Jobs;
+import berth.application.Refusal;
+import berth.description.WorkPath;
+import berth.dispatch.Job;
+import berth.dispatch.JobEvent;
+import berth.dispatch.JobRecord;
+import berth.dispatch.JobState;
+import berth.text.Causes;
+import jakarta.annotation.PostConstruct;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.faces.context.ExternalContext;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the job afresh for each request, so that the page holds no state and any number of tabs can poll. */
+@Named
+@RequestScoped
+public class JobPage {
+    private static final int TAIL_BYTES = 32 << 10;
+    private static final int MOST_FILES = 500;
+
+    /** @param cut whether there is more before {@code text} */
+    public record Log(String name, String text, boolean cut) {}
+
+    @Inject
+    Jobs jobs;
+
+    @Inject
+    ExternalContext external;
+
+    private @Nullable Job job;
+    private @Nullable JobRecord record;
+    private List<JobEvent> events = List.of();
+    private List<JobFile> files = List.of();
+    private List<Log> logs = List.of();
+    private String filesProblem = "";
+
+    @PostConstruct
+    void load() {
+        String id = external.getRequestParameterMap().getOrDefault("id", "");
+        try {
+            job = jobs.find(id);
+        } catch (Refusal e) {
+            external.setResponseStatus(HttpServletResponse.SC_NOT_FOUND);
+            return;
+        }
+        record = jobs.record(id);
+        events = jobs.events(id);
+        // A cluster that does not answer must not hold the page up.
+        if (job.waitingFor()
+                .filter(cause -> cause.code().equals("waiting.unreachable"))
+                .isEmpty()) {
+            loadFiles(id);
+        }
+    }
+
+    private void loadFiles(String id) {
+        try {
+            files = jobs.files(id);
+            List<Log> read = new ArrayList<>();
+            for (JobFile file : files.subList(0, WorkPath.LOGS.size())) {
+                // Colour codes and most control characters cannot stand in a page.
+                String text = file.tail(TAIL_BYTES)
+                        .replaceAll("\u001B\\[[0-9;]*[A-Za-z]|[\\p{Cc}\uFFFE\uFFFF&&[^\\t\\n\\r]]", "");
+                read.add(new Log(file.path(), text, file.size() > TAIL_BYTES));
+            }
+            logs = read;
+        } catch (Refusal | IOException e) {
+            filesProblem = Causes.of(e);
+        }
+    }
+
+    public void cancel() {
+        if (job != null) {
+            jobs.cancel(job.id());
+            load();
+        }
+    }
+
+    public @Nullable Job getJob() {
+        return job;
+    }
+
+    public @Nullable JobRecord getRecord() {
+        return record;
+    }
+
+    public List<JobEvent> getEvents() {
+        return events;
+    }
+
+    public List<JobFile> getFiles() {
+        return files.subList(0, Math.min(MOST_FILES, files.size()));
+    }
+
+    public int getMoreFiles() {
+        return Math.max(0, files.size() - MOST_FILES);
+    }
+
+    public List<Log> getLogs() {
+        return logs;
+    }
+
+    public String getFilesProblem() {
+        return filesProblem;
+    }
+
+    public boolean isCancellable() {
+        return job != null && job.state().isBefore(JobState.STAGING_OUT) && !job.cancelRequested();
+    }
+}

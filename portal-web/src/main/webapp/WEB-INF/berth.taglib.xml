@@ -1,0 +1,5 @@
+<facelet-taglib xmlns="https://jakarta.ee/xml/ns/jakartaee" version="4.0">
+  <namespace>berth</namespace>
+  <tag><tag-name>field</tag-name><source>tags/field.xhtml</source></tag>
+  <tag><tag-name>reservation</tag-name><source>tags/reservation.xhtml</source></tag>
+</facelet-taglib>

@@ -1,0 +1,88 @@
+/* What the pages do in the browser: re-plan as the user types, and keep live parts fresh. */
+const berth = (() => {
+  const byId = (id) => document.getElementById(id);
+  let typing;
+  let polling;
+
+  function showLocalTimes(root) {
+    root.querySelectorAll('time').forEach((time) => {
+      time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+    });
+  }
+
+  /* Leaves a part alone if it is unchanged or in use, and keeps the place in a log that the reader has scrolled up. */
+  function replacePart(part, fresh, isLast) {
+    showLocalTimes(fresh);
+    const selection = getSelection();
+    const inUse = !selection.isCollapsed && part.contains(selection.anchorNode);
+    if (part.outerHTML === fresh.outerHTML || (inUse && !isLast)) return;
+    const focused = [...part.querySelectorAll('a, pre')].indexOf(document.activeElement);
+    const scrolledUp = [...part.querySelectorAll('.log')]
+      .filter((log) => log.scrollTop + log.clientHeight < log.scrollHeight - 20)
+      .map((log) => [log.id, log.scrollTop]);
+    part.replaceWith(fresh);
+    fresh.querySelectorAll('.log').forEach((log) => { log.scrollTop = new Map(scrolledUp).get(log.id) ?? log.scrollHeight; });
+    fresh.querySelectorAll('a, pre')[focused]?.focus({ preventScroll: true });
+  }
+
+  async function refresh() {
+    clearTimeout(polling);
+    try {
+      const response = await fetch(location.href, { headers: { 'X-Berth-Poll': '1' } });
+      if (response.redirected) return location.reload();
+      if (!response.ok) throw new Error(response.statusText);
+      const page = new DOMParser().parseFromString(await response.text(), 'text/html');
+      const isLast = !page.querySelector('[data-live=true]');
+      document.querySelectorAll('.live').forEach((part) => replacePart(part, page.getElementById(part.id), isLast));
+      if (byId('status')?.dataset.cancellable === 'false') byId('cancel')?.remove();
+      byId('offline').hidden = true;
+    } catch {
+      byId('offline').hidden = false;
+    }
+    poll();
+  }
+
+  function poll() {
+    clearTimeout(polling);
+    if (!document.querySelector('[data-live=true]') || document.hidden) return;
+    polling = setTimeout(refresh, Math.min(5000, 1000 + performance.now() / 30));
+  }
+
+  function revealMore() {
+    const more = byId('more');
+    if (more && [...more.querySelectorAll('input, textarea, select')].some((box) => box.value)) more.open = true;
+  }
+
+  function showFirstError() {
+    const error = [...document.querySelectorAll('.field-error')].find((each) => each.textContent);
+    (error?.parentElement.querySelector('input, textarea') ?? byId('verdict')).scrollIntoView({ block: 'center' });
+    error?.parentElement.querySelector('input, textarea').focus();
+  }
+
+  function submit() {
+    clearTimeout(typing);
+    submitJob([{ name: 'shownQueue', value: byId('verdict').dataset.queue ?? '' }]);
+  }
+
+  document.addEventListener('input', (event) => {
+    if (!event.target.closest('#boxes') || ['radio', 'file'].includes(event.target.type)) return;
+    clearTimeout(typing);
+    typing = setTimeout(() => replan(), 250);
+  });
+  document.addEventListener('keydown', (event) => {
+    // Enter in a box never spends an allocation.
+    if (event.key === 'Enter' && event.target.matches('#boxes input[type=text]')) event.preventDefault();
+  });
+  document.addEventListener('change', (event) => event.target.dataset.submit && event.target.form.submit());
+  document.addEventListener('visibilitychange', poll);
+  window.jQuery?.(document)
+    .on('pfAjaxComplete', revealMore)
+    .on('pfAjaxError', () => { byId('offline').hidden = false; })
+    .on('pfAjaxSuccess', (event, xhr) => { byId('offline').hidden = !xhr.responseText?.includes('<error-name>'); });
+
+  showLocalTimes(document);
+  document.querySelectorAll('.log').forEach((log) => { log.scrollTop = log.scrollHeight; });
+  revealMore();
+  poll();
+  return { refresh, submit, showFirstError };
+})();
