@@ -78,6 +78,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Hibernate looks for an implementation of each JSON API that it sees. -->
+      <groupId>org.eclipse</groupId>
+      <artifactId>yasson</artifactId>
+      <version>3.0.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>

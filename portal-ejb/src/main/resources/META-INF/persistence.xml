@@ -3,6 +3,7 @@
     <jta-data-source>java:/BerthDS</jta-data-source>
     <properties>
       <property name="hibernate.hbm2ddl.auto" value="validate"/>
+      <property name="hibernate.jpa.compliance.query" value="false"/>
       <property name="hibernate.implicit_naming_strategy" value="component-path"/>
       <property name="hibernate.physical_naming_strategy" value="org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy"/>
       <!-- The entities are plain classes; rewriting them at each start only costs time. -->

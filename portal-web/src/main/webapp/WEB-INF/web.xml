@@ -12,11 +12,15 @@
   <servlet-mapping><servlet-name>pages</servlet-name><url-pattern>*.xhtml</url-pattern></servlet-mapping>
 
   <servlet>
-    <servlet-name>berth.web.api.ApiApplication</servlet-name>
+    <!-- Named in full, because WildFly drops the multipart-config of a REST servlet that it declares itself. -->
+    <servlet-name>api</servlet-name>
+    <servlet-class>org.jboss.resteasy.plugins.server.servlet.HttpServlet30Dispatcher</servlet-class>
+    <init-param><param-name>jakarta.ws.rs.Application</param-name><param-value>berth.web.api.ApiApplication</param-value></init-param>
+    <init-param><param-name>resteasy.servlet.mapping.prefix</param-name><param-value>/api/v1</param-value></init-param>
     <load-on-startup>1</load-on-startup>
     <multipart-config><max-request-size>21541945344</max-request-size></multipart-config>
   </servlet>
-  <servlet-mapping><servlet-name>berth.web.api.ApiApplication</servlet-name><url-pattern>/api/v1/*</url-pattern></servlet-mapping>
+  <servlet-mapping><servlet-name>api</servlet-name><url-pattern>/api/v1/*</url-pattern></servlet-mapping>
 
   <welcome-file-list><welcome-file>jobs.xhtml</welcome-file></welcome-file-list>
   <error-page><location>/error.xhtml</location></error-page>

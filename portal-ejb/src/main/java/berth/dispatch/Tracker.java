@@ -98,7 +98,7 @@ final class Tracker {
     private Consumer<Job> change(Job job, Optional<Observation> news) throws IOException {
         Instant now = clock.instant();
         Observation seen = news.orElse(null);
-        if (seen != null && !(seen instanceof Observation.Absent || seen instanceof Observation.Running)) {
+        if (seen instanceof Observation.Waiting || (seen instanceof Observation.Running running && running.listed())) {
             absentSince.remove(job.id());
         }
         if (seen instanceof Observation.Waiting waiting) {

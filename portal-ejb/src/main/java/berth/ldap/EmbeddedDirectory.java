@@ -8,7 +8,10 @@ import com.unboundid.ldap.sdk.Attribute;
 import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.OperationType;
 import com.unboundid.ldap.sdk.RDN;
+import com.unboundid.ldif.LDIFReader;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringReader;
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;
@@ -27,8 +30,6 @@ public final class EmbeddedDirectory implements AutoCloseable {
             config.setListenerConfigs(
                     InMemoryListenerConfig.createLDAPConfig("loopback", InetAddress.getLoopbackAddress(), 0, null));
             server = new InMemoryDirectoryServer(config);
-            server.addEntries(new com.unboundid.ldap.sdk.Entry(
-                    BASE, new Attribute("objectClass", "organization"), new Attribute("o", "glue")));
             server.startListening();
         } catch (LDAPException e) {
             throw new IOException(e);
@@ -39,16 +40,20 @@ public final class EmbeddedDirectory implements AutoCloseable {
         return URI.create("ldap://127.0.0.1:" + server.getListenPort() + "/" + BASE);
     }
 
-    /** Publishes the queues of one cluster as GLUE 2.0. */
+    /** Replaces all that it holds with the queues of one cluster, as GLUE 2.0. */
     public void publish(List<Queue> queues) throws IOException {
-        try {
-            for (Glue2Writer.Draft record : Glue2Writer.records(queues)) {
-                server.addEntries(new com.unboundid.ldap.sdk.Entry(
-                        new RDN(record.key(), record.id()) + "," + BASE,
-                        record.attributes().entrySet().stream()
-                                .map(each -> new Attribute(each.getKey(), each.getValue()))
-                                .toList()));
-            }
+        StringBuilder ldif = new StringBuilder("dn: " + BASE + "\nobjectClass: organization\no: glue\n\n");
+        for (Glue2Writer.Draft draft : Glue2Writer.records(queues)) {
+            List<Attribute> attributes = draft.attributes().entrySet().stream()
+                    .map(each -> new Attribute(each.getKey(), each.getValue()))
+                    .toList();
+            ldif.append(new com.unboundid.ldap.sdk.Entry(new RDN(draft.key(), draft.id()) + "," + BASE, attributes)
+                            .toLDIFString())
+                    .append('\n');
+        }
+        // An import is the one kind of write that the server lets past its own restrictions.
+        try (LDIFReader reader = new LDIFReader(new BufferedReader(new StringReader(ldif.toString())))) {
+            server.importFromLDIF(true, reader);
         } catch (LDAPException e) {
             throw new IOException(e);
         }

@@ -28,6 +28,16 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
         return new Entry(dn, attributes);
     }
 
+    /** Without the differences in case and spacing that publishers make between a parent's DN and its children's. */
+    String comparableDn() {
+        return dn.toLowerCase(Locale.ROOT).replaceAll("\\s*([,=])\\s*", "$1");
+    }
+
+    /** In the form of {@link #comparableDn}. */
+    String parentDn() {
+        return comparableDn().replaceFirst("^(\\\\.|[^,\\\\])*+,", "");
+    }
+
     /** The values of all these attributes, each once. */
     List<String> all(String... names) {
         return Stream.of(names)

@@ -59,6 +59,32 @@ final class Glue2 {
         softwareByManager = index(APPLICATION, APPLICATION + "ComputingManagerForeignKey");
         softwareByNodes = index(APPLICATION, APPLICATION + "ExecutionEnvironmentForeignKey");
         handlesBySoftware = index("GLUE2ApplicationHandle", "GLUE2ApplicationHandleApplicationEnvironmentForeignKey");
+        adoptUnlinkedSoftware();
+    }
+
+    /** Software with no key at all belongs to the node type or manager that it is nested under. */
+    private void adoptUnlinkedSoftware() {
+        List<Entry> unlinked = entries.stream()
+                .filter(entry -> entry.is(APPLICATION)
+                        && entry.all(
+                                        APPLICATION + "ComputingManagerForeignKey",
+                                        APPLICATION + "ExecutionEnvironmentForeignKey")
+                                .isEmpty())
+                .toList();
+        if (unlinked.isEmpty()) {
+            return;
+        }
+        Map<String, Entry> byDn = entries.stream()
+                .collect(Collectors.toMap(Entry::comparableDn, entry -> entry, (first, second) -> first));
+        for (Entry software : unlinked) {
+            Entry parent = byDn.get(software.parentDn());
+            if (parent != null) {
+                parent.text("GLUE2ResourceID", "GLUE2ManagerID")
+                        .ifPresent(id -> (parent.is(NODES) ? softwareByNodes : softwareByManager)
+                                .computeIfAbsent(id, any -> new ArrayList<>())
+                                .add(software));
+            }
+        }
     }
 
     private Map<String, List<Entry>> index(String objectClass, String... keys) {
@@ -126,7 +152,7 @@ final class Glue2 {
                             .findFirst()
                             .map(DataSize::gibibytes));
             everywhere = softenvs(lookUp(softwareByManager, managerIds).stream()
-                    .filter(software -> software.all(APPLICATION + "ExecutionEnvironmentForeignKey")
+                    .filter(software -> lookUp(nodesById, software.all(APPLICATION + "ExecutionEnvironmentForeignKey"))
                             .isEmpty()));
         }
 

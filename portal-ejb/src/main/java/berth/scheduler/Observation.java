@@ -7,7 +7,8 @@ import java.util.Optional;
 public sealed interface Observation {
     record Waiting(String schedulerId, Optional<Message> cause) implements Observation {}
 
-    record Running(String schedulerId) implements Observation {}
+    /** @param listed whether the scheduler says so too, and not only the claim */
+    record Running(String schedulerId, boolean listed) implements Observation {}
 
     /** @param started whether the batch script took the claim */
     record Ended(String schedulerId, Ending ending, Optional<Integer> exitCode, String detail, boolean started)

@@ -25,7 +25,7 @@ record Evidence(Ticket ticket, Trace trace, Optional<Ending> kill, Optional<List
         }
         if (copies.isEmpty()) {
             // The claim of a restartable job stays in place while it waits to run again.
-            return trace.claim().filter(id -> !ticket.restartable()).map(Observation.Running::new);
+            return trace.claim().filter(id -> !ticket.restartable()).map(id -> new Observation.Running(id, false));
         }
         Optional<BatchSystem.Copy> copy = copy();
         if (copy.isEmpty()) {
@@ -47,7 +47,7 @@ record Evidence(Ticket ticket, Trace trace, Optional<Ending> kill, Optional<List
             return Optional.of(new Observation.Waiting(copy.get().id(), pending.cause()));
         }
         return Optional.of(trace.claim()
-                .<Observation>map(Observation.Running::new)
+                .<Observation>map(id -> new Observation.Running(id, true))
                 .orElse(new Observation.Waiting(copy.get().id(), Optional.empty())));
     }
 

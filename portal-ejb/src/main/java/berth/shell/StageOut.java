@@ -51,7 +51,7 @@ final class StageOut {
                 .forEach(output -> script.append("require ")
                         .append(Bash.quote(output.from()))
                         .append('\n'));
-        script.append(patient ? "[ -z \"$missing\" ] || { say incomplete; exit; }\n" : "");
+        script.append(patient ? "insist\n" : "");
         boolean copies = false;
         for (int i = 0; i < outputs.size(); i++) {
             Output output = outputs.get(i);

@@ -32,6 +32,14 @@ final class SlurmScript {
         // After --export=NONE srun would pass no PATH on, and Slurm 22.05 does not pass --cpus-per-task on to it.
         setUp.add("export SLURM_EXPORT_ENV=ALL SRUN_CPUS_PER_TASK="
                 + coresOfRank(launch.ticket().reservation()));
+        Reservation reservation = launch.ticket().reservation();
+        if (reservation
+                .ranksPerNode()
+                .filter(perNode -> perNode * reservation.nodes().orElseThrow() != reservation.ranks())
+                .isPresent()) {
+            // srun takes this for an exact figure, and warns. Without it, it spreads the ranks over the allocation.
+            setUp.add("unset SLURM_NTASKS_PER_NODE");
+        }
         return new BatchSystem.Dialect(header, "$SLURM_JOB_ID", setUp, launcher(launch));
     }
 

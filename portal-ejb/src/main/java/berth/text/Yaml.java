@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -17,12 +18,15 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Reads YAML, and so JSON, into {@link Node}s, with bounds on nesting and on what aliases expand to. */
@@ -30,6 +34,8 @@ public final class Yaml {
     private static final int DEEPEST = 20;
     private static final long LARGEST_EXPANSION = 4 << 20;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+    private static final Pattern ORDINARY = Pattern.compile("(?!\\s)[\\p{L}\\p{N}\\p{P}\\p{S} \\n]*+");
 
     private record Anchored(Node node, long size) {}
 
@@ -63,12 +69,24 @@ public final class Yaml {
     }
 
     public static String write(Object plain) {
-        return new Dump(DumpSettings.builder()
-                        .setDefaultFlowStyle(FlowStyle.BLOCK)
-                        .setSchema(new CoreSchema())
-                        .setSplitLines(false)
-                        .build())
-                .dumpToString(plain);
+        DumpSettings settings = DumpSettings.builder()
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .setSchema(new CoreSchema())
+                .setSplitLines(false)
+                .build();
+        StandardRepresenter representer = new StandardRepresenter(settings) {
+            /** The library writes some unusual characters unescaped, and then cannot read them back. */
+            @Override
+            protected org.snakeyaml.engine.v2.nodes.Node representScalar(Tag tag, String value, ScalarStyle style) {
+                return super.representScalar(
+                        tag,
+                        value,
+                        ORDINARY.matcher(value).matches() && !NULLS.contains(value)
+                                ? style
+                                : ScalarStyle.DOUBLE_QUOTED);
+            }
+        };
+        return new Dump(settings, representer).dumpToString(plain);
     }
 
     private Node document() {

@@ -17,6 +17,9 @@ require() {
   say missing "$1"
 }
 
+# Gives up if an output is missing.
+insist() { [ -z "$missing" ] || { say incomplete; exit; }; }
+
 is_log() { [ "$1" -ef "$control/stdout.txt" ] || [ "$1" -ef "$control/stderr.txt" ]; }
 
 # Links are followed only as far as the working directory reaches.

@@ -74,9 +74,11 @@ final class JobRequest {
         }
         try {
             return request.getParts();
-        } catch (IllegalStateException e) {
-            throw tooLarge;
         } catch (IOException | ServletException | RuntimeException e) {
+            // The servlet API has no exception of its own for a body that is too large.
+            if (Causes.of(e).matches("(?i).*(larger than|exceeded).*")) {
+                throw tooLarge;
+            }
             throw InvalidInput.of("", "request.multipart", Causes.of(e));
         }
     }

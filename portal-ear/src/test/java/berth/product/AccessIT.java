@@ -1,0 +1,134 @@
+package berth.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.application.Jobs;
+import berth.application.Planning;
+import berth.application.Refusal;
+import berth.application.Site;
+import berth.application.Submissions;
+import berth.description.JobDescription;
+import berth.dispatch.Job;
+import berth.dispatch.JobRecord;
+import berth.dispatch.JobStore;
+import berth.identity.UserStore;
+import berth.placement.Candidate;
+import berth.placement.Check;
+import berth.placement.Plan;
+import berth.placement.Planner;
+import berth.placement.Situation;
+import berth.scheduler.Launch;
+import berth.scheduler.Ticket;
+import berth.text.Secrets;
+import jakarta.ejb.EJBAccessException;
+import jakarta.inject.Inject;
+import java.io.File;
+import java.net.URISyntaxException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.arquillian.container.test.api.Testable;
+import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
+
+/** Inside the real EAR: the EJBs themselves decide who may do what. */
+@ArquillianTest
+class AccessIT {
+    @Inject
+    Planning planning;
+
+    @Inject
+    Submissions submissions;
+
+    @Inject
+    Jobs jobs;
+
+    @Inject
+    AsUser asUser;
+
+    @Inject
+    JobStore store;
+
+    @Inject
+    UserStore users;
+
+    @Inject
+    Site site;
+
+    @Deployment
+    static EnterpriseArchive product() throws URISyntaxException {
+        EnterpriseArchive ear = ShrinkWrap.createFromZipFile(EnterpriseArchive.class, new File("target/berth.ear"));
+        File assertj = new File(org.assertj.core.api.Assertions.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        Testable.archiveToTest(ear.getAsType(WebArchive.class, "portal-web.war")
+                .addClasses(AccessIT.class, AsUser.class)
+                .addAsLibrary(assertj));
+        return ear;
+    }
+
+    @Test
+    void callerWithNoRoleIsRefusedEverythingButHealth() {
+        assertThat(planning.isReady()).isTrue();
+        assertThatThrownBy(planning::catalogue).isInstanceOf(EJBAccessException.class);
+        assertThatThrownBy(submissions::newUpload).isInstanceOf(EJBAccessException.class);
+        assertThatThrownBy(() -> jobs.cancel("any")).isInstanceOf(EJBAccessException.class);
+    }
+
+    @Test
+    void thisMachineAndTheSourcesAreForAdminsOnly() {
+        Plan plan = asUser.call(() -> planning.plan(JobDescription.parse("executable: id")));
+        assertThat(plan.chosen()).isEmpty();
+        assertThat(plan.candidates().get(0).obstacles())
+                .extracting(Check::requirement)
+                .containsExactly("access");
+        assertThatThrownBy(() -> asUser.call(planning::sources)).isInstanceOf(EJBAccessException.class);
+    }
+
+    @Test
+    void anotherUsersJobDoesNotExist() {
+        Plan plan = new Planner(site.catalogue().orElseThrow(), Situation.offline(Instant.now()))
+                .plan(JobDescription.parse("executable: id"));
+        Candidate place = plan.chosen().orElseThrow();
+        Ticket ticket = new Ticket(
+                Secrets.random(10),
+                Secrets.random(20),
+                "area",
+                Optional.empty(),
+                place.reservation().orElseThrow(),
+                false);
+        Job job = new Job(
+                new Job.Request(users.named("admin").orElseThrow().id(), Optional.empty(), ""),
+                new Launch(ticket, plan.job(), place),
+                "account",
+                false,
+                Instant.now());
+        job.requestCancel(Instant.now());
+        store.add(job, new JobRecord(job.id(), plan, ""));
+
+        String id = job.id();
+        assertThat(store.find(id)).isPresent();
+        List<Supplier<Object>> ways = List.of(
+                () -> jobs.find(id),
+                () -> jobs.events(id),
+                () -> jobs.record(id),
+                () -> jobs.cancel(id),
+                () -> jobs.files(id),
+                () -> jobs.file(id, "stdout.txt"));
+        ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("no job"));
+        assertThat(asUser.call(() -> jobs.list(Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 10))
+                        .jobs())
+                .isEmpty();
+    }
+}

@@ -1,0 +1,124 @@
+package berth.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.support.Requires;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogType;
+
+/** Headless Chromium in front of a portal. Screenshots go to {@code target/screenshots}. */
+final class Browser implements AutoCloseable {
+    private final Portal portal;
+    private final ChromeDriver driver;
+
+    Browser(Portal portal, Path downloads) {
+        this.portal = portal;
+        ChromeOptions options =
+                new ChromeOptions().setBinary(Requires.program("chromium").toFile());
+        options.addArguments(
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(Requires.program("chromedriver").toFile())
+                        .build(),
+                options);
+        resize(1280, 900);
+    }
+
+    void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    void open(String path) {
+        driver.get(portal.address + path);
+    }
+
+    /** By keyboard alone, on the way to {@code path}. */
+    void signIn(String path) {
+        open(path);
+        type("#user", "admin" + Keys.TAB + portal.password + Keys.ENTER);
+        awaitText(".account", "admin");
+    }
+
+    WebElement find(String selector) {
+        await().atMost(Duration.ofSeconds(30)).until(() ->
+                (Boolean) driver.executeScript("return !window.PrimeFaces?.ajax || PrimeFaces.ajax.Queue.isEmpty()"));
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    int count(String selector) {
+        return driver.findElements(By.cssSelector(selector)).size();
+    }
+
+    /** Tries again while a live update or an animation is in the way. */
+    void click(String selector) {
+        await().atMost(Duration.ofSeconds(30))
+                .ignoreExceptions()
+                .untilAsserted(() -> find(selector).click());
+    }
+
+    void type(String selector, String text) {
+        await().atMost(Duration.ofSeconds(30))
+                .ignoreExceptions()
+                .until(() -> find(selector).isDisplayed());
+        find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
+    }
+
+    String value(String selector) {
+        return find(selector).getDomProperty("value");
+    }
+
+    void awaitText(String selector, String text) {
+        await().atMost(Duration.ofSeconds(60))
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(find(selector).getText()).contains(text));
+    }
+
+    /** Also checks that the page needs no sideways scrolling, and that no script failed. */
+    void screenshot(String name) throws IOException {
+        driver.executeScript("scrollTo(0, 0)");
+        Files.write(
+                Files.createDirectories(Path.of("target/screenshots")).resolve(name + ".png"),
+                driver.getScreenshotAs(OutputType.BYTES));
+        assertThat((Long) driver.executeScript("return document.documentElement.scrollWidth - innerWidth"))
+                .as("overflow of " + name)
+                .isNotPositive();
+        assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
+                .noneMatch(entry -> entry.getMessage().contains("Uncaught"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            Files.write(
+                    Files.createDirectories(Path.of("target/screenshots")).resolve("last.png"),
+                    driver.getScreenshotAs(OutputType.BYTES));
+        } finally {
+            driver.quit();
+        }
+    }
+}

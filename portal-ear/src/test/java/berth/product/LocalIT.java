@@ -1,0 +1,251 @@
+package berth.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.support.Requires;
+import berth.support.Run;
+import berth.text.Json;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The portal as a newcomer has it: no settings but a port, the embedded database, and this machine as the cluster. */
+class LocalIT extends ClusterContract {
+    private static Portal portal;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws IOException {
+        portal = new Portal(directory.resolve("a home"), "");
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        portal.close();
+    }
+
+    @Override
+    Portal portal() {
+        return portal;
+    }
+
+    @Override
+    String cluster() {
+        return "local";
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "single, pi is about 3.14159",
+        "omp, sorted 2000000 numbers with 2 threads",
+        "mpi, from 2 ranks",
+        "mix, 'rank 1 of 2, thread 0'"
+    })
+    void exampleRuns(String type, String expected) {
+        if (type.startsWith("m")) {
+            Requires.program("mpicc");
+        }
+        String id = portal.cli(
+                        "submit",
+                        Requires.CHECKOUT.resolve("examples/" + type + ".yaml").toString())
+                .ok()
+                .strip();
+        assertThat(portal.cli("logs", id, "-f").ok()).contains(expected);
+        assertThat(portal.cli("status", id).ok()).contains("succeeded");
+    }
+
+    @Test
+    void jobsWaitForCoresAndGoOnThroughAStopOfThePortal(@TempDir Path directory) throws Exception {
+        Path marks = directory.resolve("marks");
+        Path go = directory.resolve("go");
+        String first =
+                portal.submit("{jobType: omp, script: 'echo up; until [ -e %s ]; do sleep 0.1; done; echo first >> %s'}"
+                        .formatted(go, marks));
+        portal.awaitOutput(first, "up");
+        String second = portal.submit("script: echo second >> " + marks);
+        JsonObject waiting = portal.awaitJob(second, job -> !job.isNull("waitingFor"));
+        assertThat(List.of(waiting.getString("state"), waiting.getString("waitingFor")))
+                .containsExactly("queued", "resources");
+
+        portal.close();
+        assertThat(portal.cli("status").exitCode()).isEqualTo(3);
+        Files.createFile(go);
+        await().until(() -> Files.exists(marks));
+        assertThat(portal.start()).doesNotContain("with the password");
+
+        portal.ended(first, "succeeded");
+        assertThat(Json.objects(portal.ended(second, "succeeded"), "events"))
+                .extracting(event -> event.getString("state"))
+                .containsExactly("accepted", "staging-in", "queued", "running", "staging-out", "succeeded");
+        assertThat(Files.readAllLines(marks)).containsExactly("first", "second");
+    }
+
+    @Test
+    void busyPortAndSecondStartEachGetOneLine(@TempDir Path otherHome) throws IOException {
+        Run again = portal.cli("serve");
+        assertThat(again.exitCode()).isEqualTo(2);
+        assertThat(again.err()).hasLineCount(1).contains("already running");
+
+        Files.copy(portal.home.resolve("berth.yaml"), otherHome.resolve("berth.yaml"));
+        Run samePort = Run.of(Portal.command(otherHome, "serve"));
+        assertThat(samePort.exitCode()).isEqualTo(2);
+        assertThat(samePort.err()).hasLineCount(1).contains("cannot listen on 127.0.0.1");
+    }
+
+    @Test
+    void onlyHealthAndTheLoginPageAreOpen() throws Exception {
+        assertThat(portal.send(portal.anonymous("/health/ready")).statusCode()).isEqualTo(200);
+        assertThat(portal.send(portal.anonymous("/login.xhtml")).statusCode()).isEqualTo(200);
+        Portal.json(portal.send(portal.anonymous("/api/v1/queues")), 401);
+        Portal.json(portal.send(portal.anonymous("/api/v1/jobs").header("Authorization", "Bearer wrong")), 401);
+        for (String page : List.of(
+                "/",
+                "/new.xhtml",
+                "/jobs.xhtml",
+                "/job.xhtml?id=x",
+                "/software.xhtml",
+                "/resources.xhtml",
+                "/download?job=x&path=y")) {
+            assertThat(portal.send(portal.anonymous(page))
+                            .headers()
+                            .firstValue("Location")
+                            .orElse(""))
+                    .as(page)
+                    .contains("/login.xhtml");
+        }
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(portal.home.resolve("admin.token"))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void badRequestsGetTheirStatusAndCause() throws Exception {
+        HttpResponse<String> invalid = portal.post("/jobs", "executable: x\nwalltime: 90\nntasks: 4");
+        assertThat(invalid.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+        assertThat(Json.objects(Portal.json(invalid, 400), "errors"))
+                .extracting(error -> error.getString("field") + "@" + error.getInt("line"))
+                .containsExactly("walltime@2", "ntasks@3");
+        assertThat(Portal.json(portal.post("/jobs", "{executable: x, input: [never-sent]}"), 400)
+                        .getString("detail"))
+                .contains("never-sent");
+        assertThat(Portal.json(portal.post("/jobs", "{executable: x, memory: 900T}"), 422)
+                        .getJsonArray("suggestions"))
+                .isNotEmpty();
+        Portal.json(portal.post("/jobs", "script: " + "x".repeat(1 << 20)), 413);
+        Portal.json(portal.send(portal.request("/jobs/nothing")), 404);
+        Portal.json(portal.send(portal.request("/nothing")), 404);
+        Portal.json(portal.send(portal.request("/jobs?state=asleep")), 400);
+        Portal.json(portal.send(portal.request("/jobs?limit=0")), 400);
+    }
+
+    @Test
+    void multipartAsCurlSendsIt() throws Exception {
+        String body = """
+                --cut\r
+                Content-Disposition: form-data; name="job"\r
+                \r
+                {name: Тест, executable: run.sh, input: [dir]}\r
+                --cut\r
+                Content-Disposition: form-data; name="file"; filename="run.sh"\r
+                \r
+                ls dir\r
+                --cut\r
+                Content-Disposition: form-data; name="file"; filename="dir/я %22a%22.txt"\r
+                \r
+                sent\r
+                --cut--\r
+                """;
+        Function<String, HttpRequest.BodyPublisher> publisher = HttpRequest.BodyPublishers::ofString;
+        HttpRequest.Builder request =
+                portal.request("/jobs").header("Content-Type", "multipart/form-data; boundary=cut");
+        String id = Portal.json(portal.send(request.POST(publisher.apply(body))), 201)
+                .getString("id");
+        assertThat(portal.ended(id, "succeeded").getString("name")).isEqualTo("Тест");
+        assertThat(portal.file(id, "stdout.txt")).isEqualTo("я \"a\".txt\n");
+        assertThat(Portal.json(
+                                portal.send(request.POST(publisher.apply(body.replace("\"run.sh\"", "\"../run.sh\"")))),
+                                400)
+                        .getString("detail"))
+                .contains("../run.sh");
+    }
+
+    @Test
+    void repeatedKeyGivesTheSameJobOrAConflict() throws Exception {
+        String id = Portal.json(portal.post("/jobs", "executable: 'true'", "Idempotency-Key", "k1"), 201)
+                .getString("id");
+        assertThat(Portal.json(portal.post("/jobs", "executable: 'true'", "Idempotency-Key", "k1"), 201)
+                        .getString("id"))
+                .isEqualTo(id);
+        Portal.json(portal.post("/jobs", "executable: 'false'", "Idempotency-Key", "k1"), 409);
+    }
+
+    @Test
+    void historyIsSearchedAndPagedNewestFirst() throws Exception {
+        List<String> ids = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            ids.add(portal.submit("{name: 'Paged 100% " + i + "', script: exit " + i + "}"));
+        }
+        portal.submit("{name: 'Paged 100 others', script: exit}");
+        JsonObject first = portal.get("/jobs?q=paged+100%25&limit=2");
+        JsonObject second = portal.get("/jobs?q=paged+100%25&limit=2&cursor=" + first.getString("next"));
+        assertThat(Json.objects(first, "jobs"))
+                .extracting(job -> job.getString("id"))
+                .containsExactly(ids.get(2), ids.get(1));
+        assertThat(Json.objects(second, "jobs"))
+                .extracting(job -> job.getString("id"))
+                .containsExactly(ids.get(0));
+        assertThat(second.isNull("next")).isTrue();
+        ids.forEach(id -> portal.awaitJob(id, any -> false));
+        assertThat(portal.get("/jobs?q=paged+100%25&state=failed").getJsonArray("jobs"))
+                .hasSize(2);
+    }
+
+    @Test
+    void filesAreServedInRangesWhileTheJobRunsAndAfter() throws Exception {
+        String id = portal.submit("script: printf 0123456789; sleep 600");
+        portal.awaitOutput(id, "9");
+        for (int pass = 0; pass < 2; pass++) {
+            String route = "/jobs/" + id + "/files/stdout.txt";
+            HttpResponse<String> part = portal.send(portal.request(route).header("Range", "bytes=2-4"));
+            assertThat(List.of(
+                            part.statusCode(),
+                            part.body(),
+                            part.headers().firstValue("Content-Range").orElseThrow()))
+                    .containsExactly(206, "234", "bytes 2-4/10");
+            assertThat(portal.send(portal.request(route).header("Range", "bytes=-3"))
+                            .body())
+                    .isEqualTo("789");
+            assertThat(portal.send(portal.request(route).header("Range", "bytes=10-"))
+                            .statusCode())
+                    .isEqualTo(416);
+            portal.post("/jobs/" + id + "/cancel", "");
+            portal.ended(id, "cancelled");
+        }
+        assertThat(portal.send(portal.request("/jobs/" + id + "/files/..%2F..%2F..%2Fadmin.token"))
+                        .statusCode())
+                .isIn(400, 404);
+    }
+
+    @Test
+    void newcomerRunsAnExampleFromTheForm(@TempDir Path downloads) throws IOException {
+        try (Browser browser = new Browser(portal, downloads)) {
+            browser.signIn("/new.xhtml?example=single");
+            browser.awaitText("#verdict", "Runs on local/default");
+            browser.click("#send");
+            browser.awaitText("#state", "succeeded");
+            browser.awaitText("#logs", "pi is about 3.14159");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package berth.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.support.Requires;
+import berth.support.Run;
+import berth.text.Json;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The product as a user has it: {@code ./berth serve} in a home of its own, its command line and its API. */
+final class Portal implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(150);
+
+    final Path home;
+    final String address;
+    String password;
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private Process process;
+
+    Portal(Path home, String settings) throws IOException {
+        this.home = Files.createDirectories(home);
+        int port = Requires.freePort();
+        address = "http://127.0.0.1:" + port;
+        Files.writeString(home.resolve("berth.yaml"), "listen: 127.0.0.1:" + port + "\n" + settings);
+        start();
+    }
+
+    static ProcessBuilder command(Path home, String... arguments) {
+        ProcessBuilder command = new ProcessBuilder(
+                Stream.concat(Stream.of(Requires.CHECKOUT.resolve("berth").toString()), Stream.of(arguments))
+                        .toList());
+        command.environment().keySet().removeIf(name -> name.startsWith("BERTH_"));
+        command.environment()
+                .putAll(Map.of("BERTH_HOME", home.toString(), "BERTH_PREBUILT", "1", "PORTAL_SECRET", "not for jobs"));
+        return command;
+    }
+
+    String start() throws IOException {
+        Path output = home.resolve("serve.out");
+        process = command(home, "serve")
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        await().atMost(PATIENCE)
+                .until(() -> !process.isAlive() || Files.readString(output).contains("Ctrl-C"));
+        String printed = Files.readString(output);
+        assertThat(printed).contains("ready at " + address);
+        Pattern.compile("with the password (\\w+)")
+                .matcher(printed)
+                .results()
+                .forEach(found -> password = found.group(1));
+        return printed;
+    }
+
+    /** As Ctrl-C does, signals the launcher and the server alike. */
+    @Override
+    public void close() throws IOException {
+        List<ProcessHandle> servers = process.children().toList();
+        servers.forEach(ProcessHandle::destroy);
+        process.toHandle().destroy();
+        awaitGone(servers);
+        Path kept = Files.createDirectories(Path.of("target/portal-logs"))
+                .resolve(URI.create(address).getPort() + ".log");
+        Files.copy(home.resolve("log/server.log"), kept, StandardCopyOption.REPLACE_EXISTING);
+        assertThat(Files.readAllLines(kept))
+                .as("errors in %s", kept)
+                .noneMatch(line -> line.matches(".* (ERROR|SEVERE) .*"));
+    }
+
+    void killLauncher() {
+        List<ProcessHandle> servers = process.children().toList();
+        process.destroyForcibly();
+        awaitGone(servers);
+    }
+
+    private void awaitGone(List<ProcessHandle> servers) {
+        await().atMost(PATIENCE)
+                .until(() -> !process.isAlive()
+                        && servers.stream()
+                                .noneMatch(server -> server.info().command().isPresent()));
+    }
+
+    Run cli(String... arguments) {
+        return Run.of(command(home, arguments));
+    }
+
+    HttpRequest.Builder request(String route) throws IOException {
+        return anonymous("/api/v1" + route)
+                .header(
+                        "Authorization",
+                        "Bearer "
+                                + Files.readString(home.resolve("admin.token")).strip());
+    }
+
+    HttpRequest.Builder anonymous(String path) {
+        return HttpRequest.newBuilder(URI.create(address + path));
+    }
+
+    HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+        return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    HttpResponse<String> post(String route, String yaml, String... headers) throws Exception {
+        HttpRequest.Builder request = request(route)
+                .header("Content-Type", "application/yaml")
+                .POST(HttpRequest.BodyPublishers.ofString(yaml));
+        return send(headers.length == 0 ? request : request.headers(headers));
+    }
+
+    static JsonObject json(HttpResponse<String> response, int status) {
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+        return Json.parse(response.body()).asJsonObject();
+    }
+
+    JsonObject get(String route) throws Exception {
+        return json(send(request(route)), 200);
+    }
+
+    String submit(String yaml) throws Exception {
+        return json(post("/jobs", yaml), 201).getString("id");
+    }
+
+    JsonObject job(String id) throws Exception {
+        return get("/jobs/" + id);
+    }
+
+    JsonObject awaitJob(String id, Predicate<JsonObject> condition) {
+        return await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> job(id), job -> job.getBoolean("done") || condition.test(job));
+    }
+
+    /** Waits until the job is done, and checks how it ended. */
+    JsonObject ended(String id, String state) throws Exception {
+        JsonObject job = awaitJob(id, any -> false);
+        assertThat(job.getString("state"))
+                .as("%s%n%s", job, file(id, "stderr.txt"))
+                .isEqualTo(state);
+        return job;
+    }
+
+    void awaitOutput(String id, String text) {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> file(id, "stdout.txt").contains(text));
+    }
+
+    String file(String id, String path) throws Exception {
+        HttpResponse<String> response = send(request("/jobs/" + id + "/files/"
+                + URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/")));
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return response.body();
+    }
+}

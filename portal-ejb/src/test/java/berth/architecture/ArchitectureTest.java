@@ -1,0 +1,87 @@
+package berth.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("berth");
+    private static final List<String> ORDER = List.of(
+            "text",
+            "settings",
+            "catalogue",
+            "description",
+            "placement",
+            "scheduler",
+            "identity",
+            "dispatch",
+            "application",
+            "ldap",
+            "shell",
+            "slurm",
+            "local",
+            "persistence",
+            "runtime");
+
+    @Test
+    void eachPackageUsesOnlyThoseBeforeIt() {
+        assertThat(SOURCE.stream()
+                        .map(type -> type.getPackageName().substring("berth.".length()))
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(ORDER);
+        for (int i = 0; i < ORDER.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage("berth." + ORDER.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(ORDER.stream()
+                            .skip(i + 1L)
+                            .map(name -> "berth." + name)
+                            .toArray(String[]::new))
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void theRulesNeedNoContainerAndDoNoIo() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("berth.catalogue", "berth.description", "berth.placement")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "jakarta.ejb..", "jakarta.inject..", "jakarta.persistence..", "java.nio.file..", "java.net..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void eachLibraryStaysInItsAdapter() {
+        Map.of(
+                        "org.apache.directory..",
+                        "berth.ldap",
+                        "com.unboundid..",
+                        "berth.ldap",
+                        "org.apache.sshd..",
+                        "berth.shell",
+                        "org.hibernate..",
+                        "berth.persistence",
+                        "org.snakeyaml..",
+                        "berth.text")
+                .forEach((library, adapter) -> noClasses()
+                        .that()
+                        .resideOutsideOfPackage(adapter)
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAPackage(library)
+                        .check(SOURCE));
+    }
+}

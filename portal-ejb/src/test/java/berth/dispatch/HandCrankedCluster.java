@@ -1,0 +1,86 @@
+package berth.dispatch;
+
+import berth.scheduler.Admission;
+import berth.scheduler.Ending;
+import berth.scheduler.Launch;
+import berth.scheduler.Ticket;
+import berth.shell.BatchSystem;
+import berth.support.Run;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A batch system that starts a copy only when the test says so. The shell, the scripts and the control directories are the real ones. */
+final class HandCrankedCluster implements BatchSystem {
+    final List<Ticket> copies = new ArrayList<>();
+    final Map<Integer, Status> listed = new HashMap<>();
+    boolean down;
+    boolean losesReplies;
+    Optional<Admission> answer = Optional.empty();
+    Runnable duringSubmit = () -> {};
+
+    void run(int copy) {
+        Run.of("bash", copies.get(copy).controlDirectory() + "/batch.sh", Integer.toString(copy));
+        listed.remove(copy);
+    }
+
+    @Override
+    public Dialect dialect(Launch launch) {
+        return new Dialect(List.of("#!/bin/bash"), "$1", List.of(), "");
+    }
+
+    @Override
+    public Map<String, Admission> submit(List<Ticket> tickets) throws IOException {
+        duringSubmit.run();
+        Map<String, Admission> admissions = new HashMap<>();
+        for (Ticket ticket : tickets) {
+            admissions.put(ticket.token(), answer.orElseGet(() -> {
+                listed.put(copies.size(), new Pending(Optional.empty()));
+                copies.add(ticket);
+                return new Admission.Taken(Integer.toString(copies.size() - 1));
+            }));
+        }
+        if (losesReplies) {
+            throw new IOException("connection reset");
+        }
+        return admissions;
+    }
+
+    @Override
+    public List<Copy> list() throws IOException {
+        if (down) {
+            throw new IOException("unable to contact the controller");
+        }
+        return listed.entrySet().stream()
+                .map(copy -> new Copy(
+                        copies.get(copy.getKey()).token(), copy.getKey().toString(), copy.getValue()))
+                .toList();
+    }
+
+    @Override
+    public Duration listingInterval() {
+        return Duration.ZERO;
+    }
+
+    @Override
+    public List<Copy> history(List<Ticket> tickets) {
+        return List.of();
+    }
+
+    @Override
+    public void cancel(List<Ticket> tickets) {
+        listed.keySet()
+                .removeIf(copy -> tickets.stream()
+                        .anyMatch(
+                                ticket -> ticket.token().equals(copies.get(copy).token())));
+    }
+
+    @Override
+    public Optional<Ending> killIn(String stderr, String id) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,210 @@
+package berth.ldap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.catalogue.Catalogue;
+import berth.catalogue.Cluster;
+import berth.catalogue.NodeType;
+import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
+import berth.catalogue.Synonyms;
+import berth.settings.Settings;
+import berth.support.Example;
+import berth.support.Requires;
+import berth.support.TestBed;
+import berth.text.DataSize;
+import berth.text.Json;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SourcesTest {
+    @TempDir
+    Path directory;
+
+    private static List<String> ids(Catalogue catalogue) {
+        return catalogue.queues().stream().map(Queue::id).toList();
+    }
+
+    @Test
+    void exampleDirectoryIsReadWhole() {
+        Catalogue catalogue = Example.catalogue();
+        assertThat(ids(catalogue)).containsExactly("alpha/long", "alpha/short", "beta/big", "beta/gpu");
+        Queue queue = catalogue.queues().get(0);
+        assertThat(queue.sourceId()).isEqualTo("urn:example:alpha:long");
+        assertThat(queue.limits().maxNodes()).contains(2L);
+        assertThat(queue.cluster().freeDisk()).contains(DataSize.gibibytes(500));
+        assertThat(queue.nodeTypes())
+                .containsExactly(new NodeType(
+                        Optional.of("ib"),
+                        Optional.of(4L),
+                        Optional.of(8L),
+                        Optional.of(DataSize.mebibytes(32000)),
+                        Optional.of(DataSize.gibibytes(100)),
+                        Optional.of("x86_64"),
+                        List.of("infiniband"),
+                        0,
+                        Optional.of("ib"),
+                        queue.softenvs()));
+        assertThat(queue.softenvs())
+                .extracting(Softenv::label)
+                .containsExactly("base/1.0", "mpich/4.0.2", "openmpi/4.1.4", "solver/1.9", "solver/1.10");
+    }
+
+    @Test
+    void ldifAsToolsAndEditorsSaveItGivesTheSameCatalogue() {
+        List<UnaryOperator<String>> edits = List.of(
+                ldif -> "\uFEFF" + ldif.replace("\n", "\r\n"),
+                ldif -> "version: 1\n" + ldif + "\n# search result\nsearch: 2\nresult: 0 Success\n",
+                ldif -> ldif.replaceAll("(?m)^(.{40})(.+)$", "$1\n $2"),
+                ldif -> ldif.replace("\n\n", "\n \n").replace("GLUE2ShareID: ", "# a note\nglue2shareid:"),
+                ldif -> ldif.replace("dn: GLUE2ShareID=", "dn: GLUE2ShareID=g++/")
+                        .replace("Description: Open MPI", "Description:: T3BlbiBNUEk="));
+        edits.forEach(edit -> assertThat(Example.catalogue(edit).toJson())
+                .isEqualTo(Example.catalogue().toJson()));
+    }
+
+    @Test
+    void softwareWithNoKeyBelongsWhereItIsNested() {
+        assertThat(Example.catalogue(ldif ->
+                                ldif.replaceAll("GLUE2ApplicationEnvironmentComputingManagerForeignKey.*\n", ""))
+                        .toJson())
+                .isEqualTo(Example.catalogue().toJson());
+    }
+
+    @Test
+    void badEntryCostsOnlyItselfAndAUrlIsNeverRead() throws IOException {
+        Path secret = Files.writeString(directory.resolve("secret"), "hidden");
+        Path file = Files.writeString(
+                directory.resolve("a.ldif"),
+                Files.readString(Example.FILE).replace("Description: Open MPI", "Description:< " + secret.toUri()));
+        Sources.Reading reading = Sources.read(new Settings.LdifFile("file", file), Example.NOW);
+        assertThat(reading.complaints()).hasSize(1);
+        assertThat(reading.catalogue().toJson().toString()).contains("beta/gpu").doesNotContain("hidden");
+        assertThatThrownBy(() -> Sources.read(new Settings.LdifFile("file", secret), Example.NOW))
+                .hasMessageContaining("line 1 is not the start of an LDIF entry");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/tmp/evil", "../evil", "--force", "a; id", "$(id)"})
+    void softenvWhoseHandleIsNotAModuleNameIsLeftOut(String handle) {
+        Catalogue catalogue =
+                Example.catalogue(ldif -> ldif.replace("HandleValue: solver/2.0", "HandleValue: " + handle));
+        assertThat(catalogue.named("beta/big").get(0).softenvs())
+                .extracting(Softenv::name)
+                .containsExactly("base", "mpich");
+    }
+
+    @Test
+    void configuredClusterKeepsItsNameAndBelievesOnlyItsSource() {
+        Catalogue own = Example.catalogue();
+        Catalogue impostor = new Catalogue(Example.catalogue(
+                        ldif -> ldif.replace("MappingQueue: short", "MappingQueue: forged")
+                                .replace("urn:example:beta", "urn:other"))
+                .queues()
+                .stream()
+                .map(queue -> queue.with(
+                        new Cluster("main", "other", queue.cluster().serviceId(), Optional.empty()), queue.freshness()))
+                .toList());
+        assertThat(ids(Sources.join(
+                        List.of(impostor, own), List.of(new Sources.Claim("main", "example", "urn:example:alpha")))))
+                .containsExactly("beta/big", "beta/gpu", "main-2/big", "main-2/gpu", "main/long", "main/short");
+    }
+
+    @Test
+    void validityAppliesToAServerButNotToAFile() throws IOException {
+        String ldif = Example.share(
+                        "alpha:long", "GLUE2EntityCreationTime: 2020-01-01T00:00:00Z", "GLUE2EntityValidity: 60")
+                .apply(Files.readString(Example.FILE));
+        assertThat(new Catalogue(new Glue2(Ldif.parse(ldif).entries()).queues("s", Example.NOW, true)).queues())
+                .extracting(queue -> queue.freshness().isStale(Example.NOW))
+                .containsExactly(true, false, false, false);
+        assertThat(Example.catalogue(any -> ldif).queues())
+                .noneMatch(queue -> queue.freshness().isStale(Example.NOW));
+    }
+
+    @Test
+    void openLdapGivesWhatTheFileDoes() throws IOException {
+        TestBed.require();
+        assertThat(Sources.read(new Settings.Directory("d", URI.create("ldap://127.0.0.1:2170/o=glue")), Example.NOW)
+                        .catalogue()
+                        .toJson())
+                .isEqualTo(Example.catalogue().toJson());
+        assertThatThrownBy(() -> Sources.read(
+                        new Settings.Directory("d", URI.create("ldap://127.0.0.1:2170/o=nothing")), Example.NOW))
+                .isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void embeddedDirectoryIsReadInPagesAndCannotBeWritten() throws Exception {
+        Queue model = Example.catalogue().queues().get(0);
+        List<Queue> queues = IntStream.range(0, 620)
+                .mapToObj(i -> new Queue(
+                        model.cluster(),
+                        "q" + i,
+                        "id+" + i,
+                        model.state(),
+                        model.limits(),
+                        model.load(),
+                        model.nodeTypes(),
+                        model.softenvs(),
+                        model.freshness()))
+                .toList();
+        try (EmbeddedDirectory server = new EmbeddedDirectory()) {
+            server.publish(queues);
+            assertThat(Sources.read(new Settings.Directory("d", server.url()), Example.NOW)
+                            .catalogue()
+                            .queues())
+                    .hasSize(620);
+            try (com.unboundid.ldap.sdk.LDAPConnection client = new com.unboundid.ldap.sdk.LDAPConnection(
+                    "127.0.0.1", server.url().getPort())) {
+                assertThatThrownBy(() -> client.add("dn: o=new,o=glue", "objectClass: organization", "o: new"))
+                        .hasMessageContaining("reject all add requests");
+            }
+        }
+    }
+
+    /** Third-party dumps, which are not part of the project. Where they are not beside the checkout there is nothing to run. */
+    @org.junit.jupiter.api.TestFactory
+    Stream<org.junit.jupiter.api.DynamicTest> realGlue2DumpsGiveTheirQueues() throws IOException {
+        Path data = Requires.CHECKOUT.resolveSibling("shared/data/glue");
+        if (!Files.isDirectory(data)) {
+            return Stream.empty();
+        }
+        JsonObject expected =
+                Json.parse(Files.readString(data.resolve("expected.json"))).asJsonObject();
+        return expected.keySet().stream()
+                .filter(name -> name.startsWith("glue2-"))
+                .map(name -> org.junit.jupiter.api.DynamicTest.dynamicTest(name, () -> {
+                    Catalogue read = Sources.read(new Settings.LdifFile(name, data.resolve(name)), Example.NOW)
+                            .catalogue();
+                    Function<JsonObject, String> facts =
+                            queue -> queue.get("name") + " " + queue.get("maxWalltimeSeconds") + " "
+                                    + queue.getInt(
+                                            "softenvCount",
+                                            Json.objects(queue, "softenvs").size())
+                                    + Json.objects(queue, "nodeTypes").stream()
+                                            .map(type -> type.get("coresPerNode") + " " + type.get("memoryMiB") + " "
+                                                    + Synonyms.canonical(type.getString("architecture")))
+                                            .toList();
+                    assertThat(Json.objects(read.toJson(), "queues").stream().map(facts))
+                            .containsExactlyInAnyOrderElementsOf(
+                                    Json.objects(expected.getJsonObject(name), "queues").stream()
+                                            .map(facts)
+                                            .toList());
+                }));
+    }
+}

@@ -1,0 +1,74 @@
+package berth.persistence;
+
+import berth.dispatch.Job;
+import berth.dispatch.JobEvent;
+import berth.dispatch.JobRecord;
+import berth.dispatch.JobStore;
+import berth.identity.ApiToken;
+import berth.identity.User;
+import berth.text.Secrets;
+import jakarta.persistence.EntityManager;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.flywaydb.core.internal.jdbc.DriverDataSource;
+import org.hibernate.SessionFactory;
+import org.hibernate.cfg.Configuration;
+
+/** The real stores and migrations without a container: each call gets the transaction that the container would give it. */
+public final class TestDatabase implements AutoCloseable {
+    private final SessionFactory sessions;
+
+    public TestDatabase(String url) {
+        Configuration configuration = new Configuration();
+        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class)
+                .forEach(configuration::addAnnotatedClass);
+        configuration.setImplicitNamingStrategy(
+                new org.hibernate.boot.model.naming.ImplicitNamingStrategyComponentPathImpl());
+        configuration.setPhysicalNamingStrategy(
+                new org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy());
+        configuration
+                .getProperties()
+                .putAll(Map.of(
+                        "hibernate.hbm2ddl.auto",
+                        "validate",
+                        "hibernate.connection.datasource",
+                        new DriverDataSource(getClass().getClassLoader(), null, url, "berth", "")));
+        sessions = configuration.buildSessionFactory();
+    }
+
+    public JobStore jobs() {
+        return transactional(JobStore.class, entities -> {
+            DatabaseJobStore store = new DatabaseJobStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public String newUser() {
+        User user = new User(Secrets.random(8), false, Instant.now());
+        sessions.inTransaction(session -> session.persist(user));
+        return user.id();
+    }
+
+    private <T> T transactional(Class<T> port, Function<EntityManager, T> store) {
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(),
+                new Class<?>[] {port},
+                (proxy, method, arguments) -> sessions.fromTransaction(session -> {
+                    try {
+                        return method.invoke(store.apply(session), arguments);
+                    } catch (InvocationTargetException | IllegalAccessException e) {
+                        throw new IllegalStateException(e.getCause());
+                    }
+                })));
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+    }
+}

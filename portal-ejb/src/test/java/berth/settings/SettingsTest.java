@@ -1,0 +1,63 @@
+package berth.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.text.InvalidInput;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    private static final String CLUSTER = """
+            sources: [{name: bdii, url: "ldap://localhost:2170/o=glue"}]
+            clusters:
+              - name: alpha
+                scheduler: slurm
+                login: shared
+                ssh: {host: localhost, user: berth, keyFile: id_ed25519}
+                source: bdii
+                service: urn:example:alpha
+            """;
+    private final SettingsReader reader = new SettingsReader(new Home(Path.of("/home")));
+
+    @Test
+    void thisMachineIsAClusterOnlyOnLoopbackWithNoOthers() {
+        assertThat(reader.read("").listen().address()).hasToString("http://127.0.0.1:8080");
+        assertThat(reader.read("").local()).isTrue();
+        assertThat(reader.read("listen: 0.0.0.0:80").local()).isFalse();
+        assertThat(reader.read("clusters: []").local()).isFalse();
+    }
+
+    @Test
+    void relativePathsStartAtTheHome() {
+        assertThat(reader.read(CLUSTER).clusters())
+                .containsExactly(new Settings.Cluster(
+                        "alpha",
+                        new Settings.Ssh(
+                                "localhost", 22, "berth", Path.of("/home/id_ed25519"), Path.of("/home/known_hosts")),
+                        "~/berth",
+                        "bdii",
+                        "urn:example:alpha"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "login: shared|workDir: x|clusters.login: is required",
+                "login: shared|login: key|line 5: clusters.login",
+                "keyFile|keyFlie|Did you mean \"keyFile\"",
+                "source: bdii|source: other|\"other\" is not one of: bdii",
+                "ldap://|http://|sources.url",
+                "name: alpha|name: a/b|clusters.name",
+                "name: alpha|name: local|is taken",
+                "localhost, user|localhost, port: 99999, user|clusters.ssh.port"
+            })
+    void errorNamesTheSetting(String right, String wrong, String message) {
+        assertThatThrownBy(() -> reader.read(CLUSTER.replace(right, wrong)))
+                .isInstanceOf(InvalidInput.class)
+                .hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,55 @@
+package berth.support;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/** A PostgreSQL server of the test's own, on a free loopback port. */
+public final class Postgres implements AutoCloseable {
+    private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+    private final Path programs;
+    private final Path directory;
+    private final int port = Requires.freePort();
+
+    public Postgres() throws IOException {
+        File[] versions = Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
+        Optional<Path> initdb = Stream.of(versions)
+                .map(version -> version.toPath().resolve("bin/initdb"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .or(() -> Requires.find("initdb"));
+        Requires.that(initdb.isPresent(), "PostgreSQL");
+        programs = initdb.orElseThrow().getParent();
+        directory = Files.createTempDirectory("berth-postgres");
+        if (ROOT) {
+            Run.of("chown", "postgres", directory.toString()).ok();
+        }
+        run("initdb", "-D", "data", "-U", "berth", "-A", "trust", "-E", "UTF8", "--no-sync");
+        run("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", "-h 127.0.0.1 -k '' -p " + port, "start");
+    }
+
+    public String url() {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
+    }
+
+    private void run(String program, String... arguments) {
+        List<String> command = new ArrayList<>(ROOT ? List.of("/usr/sbin/runuser", "-u", "postgres", "--") : List.of());
+        command.add(programs.resolve(program).toString());
+        command.addAll(List.of(arguments));
+        Run.of(new ProcessBuilder(command).directory(directory.toFile())).ok();
+    }
+
+    @Override
+    public void close() throws IOException {
+        run("pg_ctl", "-D", "data", "-m", "immediate", "stop");
+        FileUtils.deleteDirectory(directory.toFile());
+    }
+}

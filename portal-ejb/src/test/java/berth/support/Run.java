@@ -1,0 +1,44 @@
+package berth.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** A finished command. */
+public record Run(int exitCode, String out, String err) {
+    public static Run of(String... command) {
+        return of(new ProcessBuilder(command));
+    }
+
+    public static Run of(ProcessBuilder command) {
+        try {
+            Path out = Files.createTempFile("berth-out", "");
+            Path err = Files.createTempFile("berth-err", "");
+            try {
+                Process process = command.redirectInput(new File("/dev/null"))
+                        .redirectOutput(out.toFile())
+                        .redirectError(err.toFile())
+                        .start();
+                if (!process.waitFor(4, TimeUnit.MINUTES)) {
+                    process.destroyForcibly();
+                }
+                return new Run(process.waitFor(), Files.readString(out), Files.readString(err));
+            } finally {
+                Files.delete(out);
+                Files.delete(err);
+            }
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Its stdout, after checking that it succeeded. */
+    public String ok() {
+        assertThat(exitCode).as("%s%s", out, err).isZero();
+        return out;
+    }
+}

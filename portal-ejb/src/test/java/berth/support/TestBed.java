@@ -1,0 +1,35 @@
+package berth.support;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The clusters that {@code testbed/testbed up} starts. */
+public final class TestBed {
+    public static final Path DIRECTORY = Path.of("/var/tmp/berth-testbed");
+
+    private TestBed() {}
+
+    public static void require() {
+        Requires.that(
+                Files.isReadable(DIRECTORY.resolve("keys/berthtest1"))
+                        && run("ssh", "alpha", "true").exitCode() == 0,
+                "the test bed (as root: testbed/testbed up)");
+    }
+
+    public static Run run(String... arguments) {
+        return Run.of(Stream.concat(
+                        Stream.of(Requires.CHECKOUT.resolve("testbed/testbed").toString()), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    /** Its sources and clusters, as the text of a berth.yaml without "listen". */
+    public static String settings() throws IOException {
+        return Files.readString(DIRECTORY.resolve("berth.yaml")).replaceFirst("listen:.*\n", "");
+    }
+
+    public static Path home(String cluster) {
+        return DIRECTORY.resolve(cluster + "/home/berthtest1");
+    }
+}

@@ -1,0 +1,64 @@
+package berth.web.pages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.description.JobType;
+import berth.placement.Reservation;
+import berth.text.InputError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class JobFormTest {
+    private final JobForm form = new JobForm();
+    private final List<InputError> errors = new ArrayList<>();
+
+    @Test
+    void argumentsAreSplitAsInAShellButNothingIsExpanded() {
+        List<String> words = List.of("-in", "a b", "it's", "say \"it's\"", "", "$HOME", "back\\slash");
+        assertThat(Words.split(Words.join(words))).isEqualTo(words);
+        assertThat(Words.split(" --name='a b'c\n*")).containsExactly("--name=a bc", "*");
+    }
+
+    @Test
+    void hiddenBoxesAreLeftOutButKeepTheirText() {
+        form.change(Map.of("jobType", "mix", "count", "4", "threads", "2", "executable", "x", "script", "y"));
+        form.change(Map.of("jobType", "omp"));
+        assertThat(form.fields(errors)).isEqualTo(Map.of("jobType", "omp", "count", "4", "executable", "x"));
+        form.change(Map.of("jobType", "mix"));
+        assertThat(form.fields(errors)).containsEntry("threads", "2");
+    }
+
+    @Test
+    void boxesThatCannotBeReadAreNamed() {
+        form.change(Map.of("arguments", "it's", "environment", "A=1\r\nB", "output", "a -> b\r\n\r\n*.xml"));
+        assertThat(form.fields(errors)).containsEntry("output", List.of(Map.of("from", "a", "to", "b"), "*.xml"));
+        assertThat(errors).extracting(InputError::field).containsExactly("arguments", "environment");
+    }
+
+    @Test
+    void pictureGivesEveryNodeARank() {
+        Reservation reservation = new Reservation(
+                JobType.MIX,
+                false,
+                true,
+                Optional.empty(),
+                Optional.of(5L),
+                Optional.of(3L),
+                Optional.of(15L),
+                4,
+                Optional.of(2L),
+                2,
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
+        assertThat(NodePicture.of(reservation).nodes())
+                .extracting(node -> node.stream()
+                        .map(core -> core.label().isEmpty() ? core.kind().substring(0, 1) : core.label())
+                        .collect(Collectors.joining()))
+                .containsExactly("0t1ti", "2tiii", "3tiii");
+    }
+}
