@@ -3,6 +3,8 @@
     <dependencies>
       <!-- The LDAP client's network layer uses sun.misc.Unsafe. -->
       <module name="jdk.unsupported"/>
+      <!-- For the memory of the cluster "local". -->
+      <module name="jdk.management" export="true"/>
       <!-- SSH needs it for ed25519 on Java 17. A bundled copy would clash with the server's. -->
       <module name="org.bouncycastle.bcprov"/>
     </dependencies>

@@ -7,7 +7,6 @@
     <servlet-name>pages</servlet-name>
     <servlet-class>jakarta.faces.webapp.FacesServlet</servlet-class>
     <load-on-startup>1</load-on-startup>
-    <multipart-config><max-request-size>21541945344</max-request-size></multipart-config>
   </servlet>
   <servlet-mapping><servlet-name>pages</servlet-name><url-pattern>*.xhtml</url-pattern></servlet-mapping>
 
@@ -18,6 +17,7 @@
     <init-param><param-name>jakarta.ws.rs.Application</param-name><param-value>berth.web.api.ApiApplication</param-value></init-param>
     <init-param><param-name>resteasy.servlet.mapping.prefix</param-name><param-value>/api/v1</param-value></init-param>
     <load-on-startup>1</load-on-startup>
+    <!-- 20 GiB of files, and room for the rest of the request. -->
     <multipart-config><max-request-size>21541945344</max-request-size></multipart-config>
   </servlet>
   <servlet-mapping><servlet-name>api</servlet-name><url-pattern>/api/v1/*</url-pattern></servlet-mapping>

@@ -40,12 +40,10 @@ public final class Upload implements AutoCloseable {
         directory = area.resolve(Secrets.random(16));
     }
 
-    /** Replaces a file of the same name. */
-    public synchronized void add(String typedName, InputStream content) throws IOException {
+    /** Replaces a file of the same name. The other methods do not wait for a transfer. */
+    public void add(String typedName, InputStream content) throws IOException {
         String name = checked(typedName);
-        remove(name);
-        Path file = directory.resolve(name);
-        Files.createDirectories(file.getParent());
+        Path partial = Files.createDirectories(directory).resolveSibling(Secrets.random(16));
         MessageDigest digest = Secrets.sha256();
         long room = LARGEST.bytes() - size().bytes();
         try {
@@ -56,20 +54,24 @@ public final class Upload implements AutoCloseable {
                                     .setMaxCount(room + 1)
                                     .get(),
                             digest),
-                    file,
-                    StandardCopyOption.REPLACE_EXISTING);
+                    partial);
             if (size > room) {
                 throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", LARGEST);
             }
-            files.put(name, new Sent(new DataSize(size), HexFormat.of().formatHex(digest.digest())));
+            keep(partial, name, new Sent(new DataSize(size), HexFormat.of().formatHex(digest.digest())));
         } finally {
-            if (!files.containsKey(name)) {
-                Files.deleteIfExists(file);
-            }
+            Files.deleteIfExists(partial);
         }
     }
 
-    private String checked(String typedName) {
+    private synchronized void keep(Path whole, String name, Sent sent) throws IOException {
+        Path file = directory.resolve(name);
+        Files.createDirectories(file.getParent());
+        Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+        files.put(name, sent);
+    }
+
+    private synchronized String checked(String typedName) {
         String name;
         try {
             name = WorkPath.checked(typedName);

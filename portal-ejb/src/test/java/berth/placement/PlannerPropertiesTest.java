@@ -141,7 +141,7 @@ class PlannerPropertiesTest {
     @Provide
     Arbitrary<JobDescription> jobs() {
         return Arbitraries.randomValue(random -> {
-            JobType type = JobType.values()[random.nextInt(4)];
+            JobType type = List.of(JobType.values()).get(random.nextInt(4));
             Map<String, Object> fields = new HashMap<>(Map.of("executable", "x", "jobType", type));
             int count = type == JobType.SINGLE ? 1 : 1 + random.nextInt(random.nextBoolean() ? 8 : 60);
             fields.put("count", sometimes(random, type == JobType.OMP ? 70 : 100, count));

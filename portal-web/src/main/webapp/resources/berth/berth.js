@@ -3,6 +3,7 @@ const berth = (() => {
   const byId = (id) => document.getElementById(id);
   let typing;
   let polling;
+  let attaching = Promise.resolve();
 
   function showLocalTimes(root) {
     root.querySelectorAll('time').forEach((time) => {
@@ -59,8 +60,40 @@ const berth = (() => {
     error?.parentElement.querySelector('input, textarea').focus();
   }
 
-  function submit() {
+  /* Resolves to what went wrong, if anything did. */
+  function sendFile(file, form) {
+    return new Promise((resolve) => {
+      const request = new XMLHttpRequest();
+      request.open('PUT', `attach?name=${encodeURIComponent(file.name)}`);
+      request.setRequestHeader('X-Berth-Form', form);
+      request.setRequestHeader('Content-Type', 'application/octet-stream');
+      request.upload.onprogress = (event) => Object.assign(byId('attach-progress'), { hidden: false, max: event.total, value: event.loaded });
+      request.onloadend = () => {
+        const cause = request.status === 400 ? request.responseText : byId('offline').textContent;
+        resolve(request.status === 204 ? '' : `${file.name}: ${cause} `);
+      };
+      request.send(file);
+    });
+  }
+
+  function attach(input) {
+    const files = [...input.files];
+    input.value = '';
+    attaching = attaching.then(async () => {
+      let errors = '';
+      for (const file of files) errors += await sendFile(file, input.dataset.form);
+      byId('attach-progress').hidden = true;
+      Object.assign(byId('attach-error'), { textContent: errors, hidden: !errors });
+      replan();
+    });
+  }
+
+  /* Waits for files that are on their way, and does not go on without one of them. */
+  async function submit() {
     clearTimeout(typing);
+    const errorBefore = byId('attach-error').textContent;
+    await attaching;
+    if (byId('attach-error').textContent && !errorBefore) return byId('attach-error').scrollIntoView({ block: 'center' });
     submitJob([{ name: 'shownQueue', value: byId('verdict').dataset.queue ?? '' }]);
   }
 
@@ -73,7 +106,7 @@ const berth = (() => {
     // Enter in a box never spends an allocation.
     if (event.key === 'Enter' && event.target.matches('#boxes input[type=text]')) event.preventDefault();
   });
-  document.addEventListener('change', (event) => event.target.dataset.submit && event.target.form.submit());
+  document.addEventListener('change', (event) => event.target.id === 'attach' && attach(event.target));
   document.addEventListener('visibilitychange', poll);
   window.jQuery?.(document)
     .on('pfAjaxComplete', revealMore)

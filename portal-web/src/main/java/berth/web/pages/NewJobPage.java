@@ -26,6 +26,7 @@ import jakarta.faces.context.FacesContext;
 import jakarta.faces.view.ViewScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -40,7 +41,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.primefaces.PrimeFaces;
-import org.primefaces.event.FileUploadEvent;
 
 /** The form, and the plan that follows it. Its state is never written out: sessions end with the portal. */
 @Named
@@ -59,8 +59,9 @@ public class NewJobPage implements Serializable {
 
     private final JobForm form = new JobForm();
     private Upload upload;
+    private HttpSession session;
     private Map<String, List<String>> choices;
-    /** Makes a double click one job. */
+    /** Makes a double click one job, and names this form to {@link AttachServlet}. */
     private final String key = Secrets.random(26);
 
     private Optional<Plan> plan = Optional.empty();
@@ -73,6 +74,8 @@ public class NewJobPage implements Serializable {
     @PostConstruct
     void open() {
         upload = submissions.newUpload();
+        session = (HttpSession) external.getSession(true);
+        session.setAttribute(AttachServlet.sessionKey(key), upload);
         choices = planning.isReady() ? Choices.in(planning.catalogue()) : Map.of();
         Map<String, String> parameters = external.getRequestParameterMap();
         form.change(Map.of("softenv", parameters.getOrDefault("softenv", "")));
@@ -95,6 +98,11 @@ public class NewJobPage implements Serializable {
     @PreDestroy
     void close() {
         upload.close();
+        try {
+            session.removeAttribute(AttachServlet.sessionKey(key));
+        } catch (IllegalStateException e) {
+            // The session has ended, and has taken the upload with it.
+        }
     }
 
     public void replan() {
@@ -200,15 +208,6 @@ public class NewJobPage implements Serializable {
         replan();
     }
 
-    public void attach(FileUploadEvent event) throws IOException {
-        try (InputStream content = event.getFile().getInputStream()) {
-            upload.add(event.getFile().getFileName(), content);
-            replan();
-        } catch (InvalidInput | Refusal e) {
-            problem = Causes.of(e);
-        }
-    }
-
     public void detach(String name) throws IOException {
         upload.remove(name);
         replan();
@@ -251,6 +250,10 @@ public class NewJobPage implements Serializable {
 
     public @Nullable Candidate getChosen() {
         return plan.flatMap(Plan::chosen).orElse(null);
+    }
+
+    public String getKey() {
+        return key;
     }
 
     public JobForm getForm() {

@@ -15,6 +15,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
@@ -104,7 +105,10 @@ public class Authentication implements HttpAuthenticationMechanism {
     private static AuthenticationStatus answer(HttpServletResponse response, String type, String body) {
         try {
             response.setContentType(type);
-            response.getOutputStream().write(body.getBytes(UTF_8));
+            // Closed, or the container would put its error page in the place of this answer.
+            try (OutputStream out = response.getOutputStream()) {
+                out.write(body.getBytes(UTF_8));
+            }
             return AuthenticationStatus.SEND_CONTINUE;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
