@@ -31,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jboss.arquillian.container.test.api.Deployment;
-import org.jboss.arquillian.container.test.api.Testable;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
@@ -70,10 +69,11 @@ class AccessIT {
                 .getCodeSource()
                 .getLocation()
                 .toURI());
-        Testable.archiveToTest(ear.getAsType(WebArchive.class, "portal-web.war")
-                .addClasses(AccessIT.class, AsUser.class)
+        // In the place of the real web module, whose login would keep the test runner out.
+        ear.delete("portal-web.war");
+        return ear.addAsModule(ShrinkWrap.create(WebArchive.class, "portal-web.war")
+                .addClasses(AccessIT.class, AsUser.class, NoLogin.class)
                 .addAsLibrary(assertj));
-        return ear;
     }
 
     @Test

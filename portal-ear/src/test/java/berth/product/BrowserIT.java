@@ -26,6 +26,7 @@ import org.openqa.selenium.Keys;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BrowserIT {
     private static final String MARKUP = "Кремний <b>&</b>";
+    private static final String INPUT = "мой \"ввод\" $(id) 100%25.txt";
     private static Portal portal;
 
     @TempDir
@@ -82,7 +83,9 @@ class BrowserIT {
         browser.awaitText("#plan", "mpiType asked openmpi; offered mpich/4.0.2");
         assertThat(List.of(browser.count(".node"), browser.count(".node .rank"), browser.count(".node .idle")))
                 .containsExactly(4, 4, 28);
+        browser.type("#executable", "probe-openmpi");
         browser.screenshot("new-promoted");
+        browser.type("#executable", "");
         browser.click(".suggestion a");
         browser.awaitText("#plan", "1 whole node");
         assertThat(browser.value("#ranksPerNode")).isEqualTo("auto");
@@ -93,12 +96,16 @@ class BrowserIT {
         browser.type(
                 "#script",
                 "$BERTH_LAUNCH probe-openmpi | sort > ranks.txt\ncat \"$1\" >> ranks.txt\necho '<script>alert(1)</script>'");
-        browser.type("#arguments", "'мой ввод.txt'");
+        browser.type("#arguments", "'" + INPUT + "'");
         browser.type("#name", MARKUP);
         browser.type("#output", "ranks.txt");
-        Path input = Files.writeString(directory.resolve("мой ввод.txt"), "from the input\n");
-        browser.find("#attach input[type=file]").sendKeys(input.toString());
-        browser.awaitText("#attached", "мой ввод.txt");
+        Path input = Files.writeString(directory.resolve(INPUT), "from the input\n");
+        browser.find("#attach").sendKeys(input.toString());
+        browser.awaitText("#attached", INPUT);
+        browser.find("#attach")
+                .sendKeys(Files.writeString(directory.resolve("mistake"), "").toString());
+        browser.click("#attached a[aria-label$=mistake]");
+        await().until(() -> browser.count("#attached li") == 1);
         browser.click("#preview");
         browser.awaitText("#script-text", "#SBATCH --exclusive");
         browser.screenshot("new-script");
@@ -187,6 +194,7 @@ class BrowserIT {
                 .startsWith("Batch item 1 ")
                 .doesNotContain("Batch item 2");
         browser.find("select[name=state]").sendKeys("failed");
+        browser.click(".filters button");
         browser.awaitText("#history tbody", "Batch item 24");
         assertThat(browser.count("#history tbody tr")).isEqualTo(1);
 
