@@ -19,7 +19,7 @@ abstract class CatalogueCommand extends Subcommand {
     @Option(
             names = "--ldif",
             paramLabel = "FILE",
-            description = "Read the clusters from this GLUE 2.0 file, and use no server. May be repeated.")
+            description = "Read the clusters from this LDIF file, and use no server. May be repeated.")
     List<Path> ldifFiles = new ArrayList<>();
 
     Optional<Catalogue> offlineCatalogue() {

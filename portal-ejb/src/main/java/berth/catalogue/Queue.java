@@ -36,6 +36,13 @@ public record Queue(
 
     public record Load(Optional<Long> freeSlots, Optional<Duration> waitingTime) {}
 
+    public static List<Softenv> softenvsOf(List<NodeType> nodeTypes) {
+        return nodeTypes.stream()
+                .flatMap(type -> type.softenvs().stream())
+                .distinct()
+                .toList();
+    }
+
     public String id() {
         return cluster.name() + "/" + name;
     }

@@ -1,5 +1,6 @@
 package berth.catalogue;
 
+import java.util.Comparator;
 import java.util.Optional;
 
 /**
@@ -17,6 +18,9 @@ public record Softenv(
         boolean byDefault,
         boolean defaultVersion,
         Optional<Mpi> mpi) {
+
+    public static final Comparator<Softenv> BY_NAME = Comparator.comparing(Softenv::name)
+            .thenComparing(softenv -> softenv.version().orElse(""), Versions::compare);
 
     public record Mpi(String type, boolean byDefault, Launcher launcher) {}
 

@@ -1,13 +1,20 @@
 package berth.ldap;
 
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A directory entry. Attribute names ignore case. Placeholders and empty values count as not published. */
@@ -65,13 +72,69 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
         return figure(name).filter(value -> value > 0);
     }
 
+    /** A number of nodes or cores, small enough to multiply. */
+    Optional<Long> count(String name) {
+        return amount(name).filter(value -> value <= Integer.MAX_VALUE);
+    }
+
+    Optional<Instant> time(String name, DateTimeFormatter format) {
+        try {
+            return text(name).map(text -> format.parse(text, Instant::from));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The values for {@code key} among the attribute's {@code key=value} pairs. */
+    Stream<String> keyed(String attribute, String key) {
+        return valuesFor(key, all(attribute).stream());
+    }
+
+    /** The value of the nearest part of the DN that has this attribute. */
+    Optional<String> inDn(String attribute) {
+        return valuesFor(attribute, Stream.of(dn.split("(?<!\\\\),"))).findFirst();
+    }
+
+    /** The attribute that names an entry, which a search for other attributes returns only in the DN. */
+    Optional<String> named(String attribute) {
+        return text(attribute).or(() -> inDn(attribute));
+    }
+
+    /** Such a search returns no object class either. */
+    boolean isOrIsNamedBy(String objectClass, String attribute) {
+        return attributes.containsKey("objectclass")
+                ? is(objectClass)
+                : dn.regionMatches(true, 0, attribute + "=", 0, attribute.length() + 1);
+    }
+
+    /** One entry for each key. A dump may hold an entry twice, once with zeros and once with its real figures. */
+    static Collection<Entry> fullest(Stream<Entry> entries, Function<Entry, String> key) {
+        return entries.collect(Collectors.toMap(
+                        key,
+                        entry -> entry,
+                        (first, second) -> second.filled() > first.filled() ? second : first,
+                        LinkedHashMap::new))
+                .values();
+    }
+
+    private long filled() {
+        return attributes.keySet().stream()
+                .filter(name -> text(name)
+                        .filter(value -> !value.equals("0")
+                                && !UNKNOWN_NUMBER.matcher(value).matches())
+                        .isPresent())
+                .count();
+    }
+
+    private static Stream<String> valuesFor(String key, Stream<String> pairs) {
+        return pairs.map(pair -> pair.split("=", 2))
+                .filter(parts -> parts.length == 2 && parts[0].strip().equalsIgnoreCase(key))
+                .map(parts -> parts[1].strip());
+    }
+
     /** The value of a {@code key=value} in OtherInfo. */
     Optional<String> info(String key) {
-        return all("GLUE2EntityOtherInfo").stream()
-                .map(info -> info.split("=", 2))
-                .filter(parts -> parts.length == 2 && parts[0].strip().equalsIgnoreCase(key))
-                .map(parts -> parts[1].strip())
-                .findFirst();
+        return keyed("GLUE2EntityOtherInfo", key).findFirst();
     }
 
     Optional<Long> infoAmount(String key) {

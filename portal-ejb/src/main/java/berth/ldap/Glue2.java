@@ -6,11 +6,10 @@ import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.catalogue.Synonyms;
-import berth.catalogue.Versions;
 import berth.text.DataSize;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,22 +18,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Joins GLUE 2.0 entries into queues. They link by foreign keys, since publishers differ in how they nest them. */
 final class Glue2 {
-    static final String FILTER = Stream.of(
+    static final List<String> CLASSES = Stream.of(
                     "ComputingService",
+                    "ComputingEndpoint",
                     "ComputingManager",
                     "ComputingShare",
                     "ExecutionEnvironment",
                     "ApplicationEnvironment",
                     "ApplicationHandle")
-            .map(name -> "(objectClass=GLUE2" + name + ")")
-            .collect(Collectors.joining("", "(|", ")"));
+            .map(name -> "GLUE2" + name)
+            .toList();
 
+    private static final Pattern HOST = Pattern.compile("[a-z0-9-]++(\\.[a-z0-9-]++)++");
     private static final String SHARE = "GLUE2ComputingShare";
     private static final String NODES = "GLUE2ExecutionEnvironment";
     private static final String APPLICATION = "GLUE2ApplicationEnvironment";
@@ -43,6 +45,7 @@ final class Glue2 {
 
     private final List<Entry> entries;
     private final Map<String, List<Entry>> services;
+    private final Map<String, List<Entry>> endpointsByService;
     private final Map<String, List<Entry>> managersByService;
     private final Map<String, List<Entry>> nodesById;
     private final Map<String, List<Entry>> nodesByManager;
@@ -54,6 +57,10 @@ final class Glue2 {
         this.entries = entries;
         services = index("GLUE2ComputingService", "GLUE2ServiceID");
         managersByService = index(MANAGER, MANAGER + "ComputingServiceForeignKey", "GLUE2ManagerServiceForeignKey");
+        endpointsByService = index(
+                "GLUE2ComputingEndpoint",
+                "GLUE2ComputingEndpointComputingServiceForeignKey",
+                "GLUE2EndpointServiceForeignKey");
         nodesById = index(NODES, "GLUE2ResourceID");
         nodesByManager = index(NODES, NODES + "ComputingManagerForeignKey", "GLUE2ResourceManagerForeignKey");
         softwareByManager = index(APPLICATION, APPLICATION + "ComputingManagerForeignKey");
@@ -143,10 +150,21 @@ final class Glue2 {
                     .flatMap(service -> service.text("GLUE2EntityName").stream())
                     .findFirst()
                     .orElse(id);
+            Set<String> hosts = Stream.concat(
+                            Stream.of(id),
+                            lookUp(endpointsByService, List.of(id)).stream()
+                                    .flatMap(endpoint -> endpoint.text("GLUE2EndpointURL").stream()))
+                    .flatMap(text -> HOST.matcher(text.toLowerCase(Locale.ROOT))
+                            .results()
+                            .limit(1))
+                    .map(found -> found.group())
+                    .collect(Collectors.toSet());
             cluster = new Cluster(
                     name.replace('/', '-'),
                     source,
                     id,
+                    Cluster.Schema.GLUE_2,
+                    hosts,
                     managers.stream()
                             .flatMap(manager -> manager.figure(MANAGER + "WorkingAreaFree").stream())
                             .findFirst()
@@ -162,12 +180,7 @@ final class Glue2 {
                     .stream()
                             .map(nodes -> nodeTypes.computeIfAbsent(nodes, this::nodeType))
                             .toList();
-            List<Softenv> softenvs = types.isEmpty()
-                    ? everywhere
-                    : types.stream()
-                            .flatMap(type -> type.softenvs().stream())
-                            .distinct()
-                            .toList();
+            List<Softenv> softenvs = types.isEmpty() ? everywhere : Queue.softenvsOf(types);
             Queue.Load load = new Queue.Load(
                     share.figure(SHARE + "FreeSlots"),
                     share.figure(SHARE + "EstimatedAverageWaitingTime").map(Duration::ofSeconds));
@@ -191,7 +204,7 @@ final class Glue2 {
             List<Softenv> own = softenvs(lookUp(softwareByNodes, nodes.all("GLUE2ResourceID")).stream());
             return new NodeType(
                     nodes.text("GLUE2EntityName", "GLUE2ResourceID"),
-                    nodes.amount(NODES + "TotalInstances").filter(count -> count <= Integer.MAX_VALUE),
+                    nodes.count(NODES + "TotalInstances"),
                     // CREAM gives the total of all nodes as LogicalCPUs, and the figure for one node as SmpSize.
                     nodes.infoAmount("SmpSize")
                             .or(() -> nodes.amount(NODES + "LogicalCPUs"))
@@ -216,8 +229,7 @@ final class Glue2 {
                 .distinct()
                 // A directory returns entries in no fixed order, and the default environment must load the same way
                 // each time.
-                .sorted(Comparator.comparing(Softenv::name)
-                        .thenComparing(softenv -> softenv.version().orElse(""), Versions::compare))
+                .sorted(Softenv.BY_NAME)
                 .toList();
     }
 
@@ -238,18 +250,10 @@ final class Glue2 {
     }
 
     private static Freshness freshness(Entry share, Instant readAt, boolean expires) {
-        Optional<Instant> created = share.text("GLUE2EntityCreationTime").flatMap(Glue2::instant);
+        Optional<Instant> created = share.time("GLUE2EntityCreationTime", DateTimeFormatter.ISO_OFFSET_DATE_TIME);
         return new Freshness(
                 created.orElse(readAt),
                 created.filter(time -> expires)
                         .flatMap(time -> share.amount("GLUE2EntityValidity").map(time::plusSeconds)));
-    }
-
-    private static Optional<Instant> instant(String text) {
-        try {
-            return Optional.of(Instant.parse(text));
-        } catch (DateTimeParseException e) {
-            return Optional.empty();
-        }
     }
 }

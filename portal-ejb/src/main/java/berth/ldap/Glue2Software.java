@@ -5,16 +5,10 @@ import berth.catalogue.Synonyms;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Reads a GLUE 2.0 application environment as a softenv. */
 final class Glue2Software {
     private static final String APPLICATION = "GLUE2ApplicationEnvironment";
-    private static final Set<String> KNOWN_MPIS =
-            Set.of("openmpi", "mpich", "mpich2", "mvapich", "mvapich2", "intelmpi", "lam");
-    /** No path and no option: a module file is a program, so the directory must not choose where it comes from. */
-    private static final Pattern MODULE = Pattern.compile("(?!.*\\.\\.)[A-Za-z0-9_][A-Za-z0-9_.+@:/-]*");
 
     private Glue2Software() {}
 
@@ -26,7 +20,7 @@ final class Glue2Software {
                         .isPresent())
                 .flatMap(handle -> handle.text("GLUE2ApplicationHandleValue").stream())
                 .findFirst();
-        if (module.filter(MODULE.asMatchPredicate().negate()).isPresent()) {
+        if (module.filter(handle -> !SoftwareNames.isModule(handle)).isPresent()) {
             return Optional.empty();
         }
         Optional<String> version = software.text(APPLICATION + "AppVersion");
@@ -35,9 +29,7 @@ final class Glue2Software {
                         name,
                         version,
                         software.text(APPLICATION + "Description"),
-                        module.or(() -> Optional.of(
-                                        name + version.map(each -> "/" + each).orElse(""))
-                                .filter(MODULE.asMatchPredicate())),
+                        module.or(() -> SoftwareNames.module(name, version)),
                         software.infoFlag("berth.default"),
                         software.infoFlag("berth.defaultVersion"),
                         mpi(software, name)));
@@ -52,8 +44,7 @@ final class Glue2Software {
                 };
         return software.info("berth.mpi")
                 .map(Synonyms::canonical)
-                .or(() -> Optional.of(Synonyms.canonical(name.substring(name.lastIndexOf('/') + 1)))
-                        .filter(KNOWN_MPIS::contains))
+                .or(() -> SoftwareNames.mpiType(name))
                 .map(type -> new Softenv.Mpi(type, software.infoFlag("berth.defaultMpi"), launcher));
     }
 }

@@ -6,6 +6,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.directory.api.ldap.model.cursor.CursorException;
 import org.apache.directory.api.ldap.model.cursor.SearchCursor;
 import org.apache.directory.api.ldap.model.exception.LdapException;
@@ -25,6 +27,10 @@ import org.apache.directory.ldap.client.api.LdapNetworkConnection;
 final class LdapSearch {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final int PAGE = 500;
+    private static final String FILTER = Stream.of(Glue2.CLASSES, Glue1.CLASSES, NorduGrid.CLASSES)
+            .flatMap(List::stream)
+            .map(name -> "(objectClass=" + name + ")")
+            .collect(Collectors.joining("", "(|", ")"));
 
     private LdapSearch() {}
 
@@ -55,7 +61,7 @@ final class LdapSearch {
         SearchRequest request = new SearchRequestImpl()
                 .setBase(base)
                 .setScope(SearchScope.SUBTREE)
-                .setFilter(Glue2.FILTER)
+                .setFilter(FILTER)
                 .addAttributes("*")
                 .addControl(paging);
         try (SearchCursor cursor = connection.search(request)) {

@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.text.BadValue;
 import berth.text.Causes;
 import berth.text.Message;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.directory.api.ldap.model.exception.LdapException;
@@ -33,10 +37,11 @@ public record Ldif(List<Entry> entries, List<Message> complaints) {
     private record Line(int number, StringBuilder text) {}
 
     public static Ldif read(Path file) throws IOException {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setPath(file)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
+        try (InputStream raw = new BufferedInputStream(Files.newInputStream(file));
+                BOMInputStream in = BOMInputStream.builder()
+                        .setInputStream(isGzip(raw) ? new GZIPInputStream(raw) : raw)
+                        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                        .get()) {
             Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8;
             Ldif ldif = parse(new String(in.readAllBytes(), charset));
             if (ldif.entries().isEmpty() && !ldif.complaints().isEmpty()) {
@@ -44,6 +49,13 @@ public record Ldif(List<Entry> entries, List<Message> complaints) {
             }
             return ldif;
         }
+    }
+
+    private static boolean isGzip(InputStream in) throws IOException {
+        in.mark(2);
+        int magic = in.read() | (in.read() << 8);
+        in.reset();
+        return magic == GZIPInputStream.GZIP_MAGIC;
     }
 
     public static Ldif parse(String text) {

@@ -1,4 +1,4 @@
-/** Reads LDAP servers and LDIF files as GLUE 2.0 into a catalogue, and holds the embedded directory. An adapter. */
+/** Reads LDAP servers and LDIF files in GLUE 2.0, GLUE 1.3 or the NorduGrid schema into a catalogue, and holds the embedded directory. An adapter. */
 @NullMarked
 package berth.ldap;
 

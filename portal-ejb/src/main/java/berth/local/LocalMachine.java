@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What this machine offers to jobs. */
@@ -81,7 +82,13 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
                 Optional.empty(),
                 Optional.empty());
         return new Queue(
-                new Cluster(Settings.LOCAL, Settings.LOCAL, SERVICE, Optional.of(freeSpace(area))),
+                new Cluster(
+                        Settings.LOCAL,
+                        Settings.LOCAL,
+                        SERVICE,
+                        Cluster.Schema.GLUE_2,
+                        Set.of(),
+                        Optional.of(freeSpace(area))),
                 "default",
                 SERVICE + ":default",
                 Optional.of("production"),

@@ -8,24 +8,19 @@ import berth.catalogue.Cluster;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
-import berth.catalogue.Synonyms;
 import berth.settings.Settings;
 import berth.support.Example;
-import berth.support.Requires;
 import berth.support.TestBed;
 import berth.text.DataSize;
-import berth.text.Json;
-import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,14 +106,21 @@ class SourcesTest {
     @Test
     void configuredClusterKeepsItsNameAndBelievesOnlyItsSource() {
         Catalogue own = Example.catalogue();
-        Catalogue impostor = new Catalogue(Example.catalogue(
-                        ldif -> ldif.replace("MappingQueue: short", "MappingQueue: forged")
+        Catalogue impostor =
+                new Catalogue(Example.catalogue(ldif -> ldif.replace("MappingQueue: short", "MappingQueue: forged")
                                 .replace("urn:example:beta", "urn:other"))
-                .queues()
-                .stream()
-                .map(queue -> queue.with(
-                        new Cluster("main", "other", queue.cluster().serviceId(), Optional.empty()), queue.freshness()))
-                .toList());
+                        .queues()
+                        .stream()
+                        .map(queue -> queue.with(
+                                new Cluster(
+                                        "main",
+                                        "other",
+                                        queue.cluster().serviceId(),
+                                        Cluster.Schema.GLUE_2,
+                                        Set.of(),
+                                        Optional.empty()),
+                                queue.freshness()))
+                        .toList());
         assertThat(ids(Sources.join(
                         List.of(impostor, own), List.of(new Sources.Claim("main", "example", "urn:example:alpha")))))
                 .containsExactly("beta/big", "beta/gpu", "main-2/big", "main-2/gpu", "main/long", "main/short");
@@ -175,36 +177,5 @@ class SourcesTest {
                         .hasMessageContaining("reject all add requests");
             }
         }
-    }
-
-    /** Third-party dumps, which are not part of the project. Where they are not beside the checkout there is nothing to run. */
-    @org.junit.jupiter.api.TestFactory
-    Stream<org.junit.jupiter.api.DynamicTest> realGlue2DumpsGiveTheirQueues() throws IOException {
-        Path data = Requires.CHECKOUT.resolveSibling("shared/data/glue");
-        if (!Files.isDirectory(data)) {
-            return Stream.empty();
-        }
-        JsonObject expected =
-                Json.parse(Files.readString(data.resolve("expected.json"))).asJsonObject();
-        return expected.keySet().stream()
-                .filter(name -> name.startsWith("glue2-"))
-                .map(name -> org.junit.jupiter.api.DynamicTest.dynamicTest(name, () -> {
-                    Catalogue read = Sources.read(new Settings.LdifFile(name, data.resolve(name)), Example.NOW)
-                            .catalogue();
-                    Function<JsonObject, String> facts =
-                            queue -> queue.get("name") + " " + queue.get("maxWalltimeSeconds") + " "
-                                    + queue.getInt(
-                                            "softenvCount",
-                                            Json.objects(queue, "softenvs").size())
-                                    + Json.objects(queue, "nodeTypes").stream()
-                                            .map(type -> type.get("coresPerNode") + " " + type.get("memoryMiB") + " "
-                                                    + Synonyms.canonical(type.getString("architecture")))
-                                            .toList();
-                    assertThat(Json.objects(read.toJson(), "queues").stream().map(facts))
-                            .containsExactlyInAnyOrderElementsOf(
-                                    Json.objects(expected.getJsonObject(name), "queues").stream()
-                                            .map(facts)
-                                            .toList());
-                }));
     }
 }

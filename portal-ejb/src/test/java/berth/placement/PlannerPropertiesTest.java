@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -203,7 +204,12 @@ class PlannerPropertiesTest {
                 Optional.empty());
         return new Queue(
                 new Cluster(
-                        "c" + name, "source", name, sometimes(random, 90, DataSize.gibibytes(random.nextInt(1000)))),
+                        "c" + name,
+                        "source",
+                        name,
+                        Cluster.Schema.GLUE_2,
+                        Set.of(),
+                        sometimes(random, 90, DataSize.gibibytes(random.nextInt(1000)))),
                 name,
                 name,
                 sometimes(random, 5, "closed"),
