@@ -13,35 +13,7 @@ import java.util.stream.Stream;
 /** Turns a YAML or JSON document into a {@link JobDescription}, or into the list of all that is wrong with it. */
 final class DescriptionReader {
     private static final List<String> NOT_SUPPORTED = List.of("gpusPerNode", "parameters", "after");
-    private static final List<String> KEYS = Stream.concat(
-                    Stream.of(
-                            "name",
-                            "jobType",
-                            "count",
-                            "nodes",
-                            "ranksPerNode",
-                            "threads",
-                            "executable",
-                            "arguments",
-                            "script",
-                            "stdin",
-                            "environment",
-                            "walltime",
-                            "memory",
-                            "memoryPerCore",
-                            "disk",
-                            "localDisk",
-                            "architecture",
-                            "interconnect",
-                            "mpiType",
-                            "softenv",
-                            "input",
-                            "output",
-                            "queue",
-                            "account",
-                            "qos",
-                            "restartable"),
-                    NOT_SUPPORTED.stream())
+    private static final List<String> KEYS = Stream.concat(JobDescription.FIELDS.stream(), NOT_SUPPORTED.stream())
             .toList();
     private static final Map<String, String> FOREIGN_KEYS = inverted(Map.ofEntries(
             Map.entry("count", "ntasks cpus ncpus cores np ranks tasks"),

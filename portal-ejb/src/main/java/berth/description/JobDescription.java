@@ -26,6 +26,34 @@ public record JobDescription(
         Routing routing,
         Map<String, Node.Pair> written) {
 
+    public static final List<String> FIELDS = List.of(
+            "name",
+            "jobType",
+            "count",
+            "nodes",
+            "ranksPerNode",
+            "threads",
+            "executable",
+            "script",
+            "arguments",
+            "stdin",
+            "environment",
+            "walltime",
+            "memory",
+            "memoryPerCore",
+            "disk",
+            "localDisk",
+            "architecture",
+            "interconnect",
+            "mpiType",
+            "softenv",
+            "input",
+            "output",
+            "queue",
+            "account",
+            "qos",
+            "restartable");
+
     public static final DataSize LARGEST = DataSize.mebibytes(1);
 
     /** @throws InvalidInput with every error in the YAML or JSON text */

@@ -34,6 +34,8 @@ public record Ldif(List<Entry> entries, List<Message> complaints) {
     private static final Pattern NOT_AN_ENTRY =
             Pattern.compile("(?i)(version|search|result|ref|control|pagedresults|matchedDN|text):.*");
 
+    private static final Pattern FAILED_SEARCH = Pattern.compile("(?m)^search: \\d+\\R+result: ([1-9].*)");
+
     private record Line(int number, StringBuilder text) {}
 
     public static Ldif read(Path file) throws IOException {
@@ -43,9 +45,19 @@ public record Ldif(List<Entry> entries, List<Message> complaints) {
                         .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                         .get()) {
             Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8;
-            Ldif ldif = parse(new String(in.readAllBytes(), charset));
-            if (ldif.entries().isEmpty() && !ldif.complaints().isEmpty()) {
-                throw new IOException(ldif.complaints().get(0).text());
+            String text = new String(in.readAllBytes(), charset);
+            Matcher failed = FAILED_SEARCH.matcher(text);
+            if (failed.find()) {
+                throw new IOException(
+                        Message.of("ldif.cut-short", failed.group(1)).text());
+            }
+            Ldif ldif = parse(text);
+            // What a failed export leaves must not pass for a directory with no clusters.
+            if (ldif.entries().isEmpty()) {
+                throw new IOException(ldif.complaints().stream()
+                        .findFirst()
+                        .orElse(Message.of("ldif.empty"))
+                        .text());
             }
             return ldif;
         }

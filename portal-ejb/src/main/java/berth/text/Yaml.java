@@ -62,7 +62,15 @@ public final class Yaml {
         try {
             return new Yaml(text).document();
         } catch (MarkedYamlEngineException e) {
-            throw error(e.getProblemMark().map(mark -> mark.getLine() + 1), "yaml.syntax", e.getProblem());
+            Optional<Integer> line = e.getProblemMark().map(mark -> mark.getLine() + 1);
+            // Text copied from a web page or a chat brings these along, and the parser's own words would not lead
+            // anyone to them.
+            if (text.contains(":\u00A0") || text.contains("\n\u00A0")) {
+                throw error(line, "yaml.no-break-space");
+            }
+            throw text.stripLeading().startsWith("```")
+                    ? error(line, "yaml.fence")
+                    : error(line, "yaml.syntax", e.getProblem());
         } catch (YamlEngineException | IllegalArgumentException e) {
             throw error(Optional.empty(), "yaml.syntax", String.valueOf(e.getMessage()));
         }

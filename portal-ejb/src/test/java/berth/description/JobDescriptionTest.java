@@ -132,7 +132,9 @@ class JobDescriptionTest {
                 "a: [|not valid YAML",
                 "- a|expected keys",
                 "name: a\\n---\\nname: b|second document",
-                "name: !x|YAML tag"
+                "name: !x|YAML tag",
+                "```yaml\\nname: a\\n```|backquotes",
+                "name:\u00A0a\\ncount: 1|non-breaking"
             })
     void textThatIsNoDescriptionSaysWhy(String text, String cause) {
         assertThat(errors(text.replace("\\n", "\n"))).singleElement().asString().contains(cause);

@@ -73,6 +73,13 @@ class SourcesTest {
     }
 
     @Test
+    void emptyOrCutOffExportIsNotTakenForTheDirectory() {
+        assertThatThrownBy(() -> Example.catalogue(ldif -> "")).hasMessageContaining("no entries");
+        assertThatThrownBy(() -> Example.catalogue(ldif -> ldif + "\nsearch: 2\nresult: 4 Size limit exceeded\n"))
+                .hasMessageContaining("Size limit exceeded");
+    }
+
+    @Test
     void softwareWithNoKeyBelongsWhereItIsNested() {
         assertThat(Example.catalogue(ldif ->
                                 ldif.replaceAll("GLUE2ApplicationEnvironmentComputingManagerForeignKey.*\n", ""))

@@ -21,33 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** The form's boxes as text, and their translation to and from the fields of a job description. */
 public final class JobForm {
     private static final String ARROW = " -> ";
-    private static final List<String> BOXES = List.of(
-            "name",
-            "jobType",
-            "count",
-            "nodes",
-            "ranksPerNode",
-            "threads",
-            "executable",
-            "script",
-            "arguments",
-            "stdin",
-            "environment",
-            "walltime",
-            "memory",
-            "memoryPerCore",
-            "disk",
-            "localDisk",
-            "architecture",
-            "interconnect",
-            "mpiType",
-            "softenv",
-            "input",
-            "output",
-            "queue",
-            "account",
-            "qos",
-            "restartable");
 
     /** A pasted value is kept as it came for as long as its box is not edited, since not every value survives being shown as text. */
     private record Loaded(String text, Object value) {}
@@ -84,7 +57,7 @@ public final class JobForm {
     /** @param errors receives the boxes that cannot be read */
     Map<String, Object> fields(List<InputError> errors) {
         Map<String, Object> fields = new LinkedHashMap<>();
-        for (String box : BOXES) {
+        for (String box : JobDescription.FIELDS) {
             String text = text(box);
             if (shows(box) && !text.isBlank()) {
                 try {
