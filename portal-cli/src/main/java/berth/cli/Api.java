@@ -11,6 +11,7 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -154,8 +155,6 @@ final class Api {
         return new Failure(
                 Failure.UNREACHABLE,
                 "cannot reach the portal at " + address
-                        + (e instanceof java.net.ConnectException
-                                ? ". Is \"berth serve\" running?"
-                                : ": " + Causes.of(e)));
+                        + (e instanceof ConnectException ? ". Is \"berth serve\" running?" : ": " + Causes.of(e)));
     }
 }

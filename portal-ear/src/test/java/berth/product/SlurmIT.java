@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -113,7 +114,7 @@ class SlurmIT extends ClusterContract {
         assertThat(job.getJsonObject("reservation")).isEqualTo(planned);
         assertThat(portal.file(id, "stderr.txt")).doesNotContain("srun:");
 
-        List<java.util.regex.MatchResult> processes =
+        List<MatchResult> processes =
                 PROBE.matcher(portal.file(id, "stdout.txt")).results().toList();
         assertThat(processes)
                 .extracting(line -> Integer.parseInt(line.group(1)))
@@ -231,6 +232,25 @@ class SlurmIT extends ClusterContract {
             TestBed.run("admin", "alpha", "scontrol", "update", "partition=long", "MaxTime=2-00:00:00")
                     .ok();
         }
+    }
+
+    @Test
+    void jobSubmittedWhileTheLoginNodeIsDownWaitsAndThenRuns() throws Exception {
+        TestBed.run("stop", "beta-sshd").ok();
+        String id;
+        try {
+            // A connection that is already open outlives the daemon.
+            portal.close();
+            portal.start();
+            id = portal.submit("{queue: beta, script: echo ran}");
+            assertThat(portal.awaitJob(id, job -> !job.isNull("waitingFor")).getString("waitingFor"))
+                    .isEqualTo("unreachable");
+            portal.ended(portal.submit("{queue: alpha, script: echo ran}"), "succeeded");
+        } finally {
+            TestBed.run("start", "beta-sshd").ok();
+        }
+        portal.ended(id, "succeeded");
+        assertThat(portal.file(id, "stdout.txt")).isEqualTo("ran\n");
     }
 
     @Test

@@ -44,7 +44,12 @@ public class Planning {
 
     @PermitAll
     public boolean isReady() {
-        return site.catalogue().isPresent() && store.find("").isEmpty();
+        try {
+            // Any query shows whether the database answers.
+            return site.catalogue().isPresent() && store.find("").isEmpty();
+        } catch (RuntimeException e) {
+            return false;
+        }
     }
 
     public Catalogue catalogue() {

@@ -8,12 +8,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** The workers that move jobs on. Each cluster has its own, so that a slow or dead one delays no other. */
 public final class Dispatcher implements AutoCloseable {
     private static final int BATCH = 50;
     private static final int TRANSFERS = 2;
+    private static final Duration ROUND = Duration.ofMillis(300);
     private static final Duration IDLE = Duration.ofSeconds(3);
 
     private final Leases leases;
@@ -39,11 +42,7 @@ public final class Dispatcher implements AutoCloseable {
             Tracker tracker = new Tracker(cluster, scheduler, store, clock);
             List<Worker> movers = new ArrayList<>();
             Worker tracking = new Worker(
-                    threads,
-                    cluster + "-track",
-                    Duration.ofMillis(300),
-                    Duration.ofSeconds(5),
-                    waking(movers, tracker::round));
+                    threads, cluster + "-track", ROUND, Duration.ofSeconds(5), spaced(waking(movers, tracker::round)));
             List<Worker> all = new ArrayList<>(List.of(tracking));
             movers.add(new Worker(
                     threads,
@@ -78,6 +77,16 @@ public final class Dispatcher implements AutoCloseable {
                 others.forEach(Worker::wake);
             }
             return worked;
+        };
+    }
+
+    /** However often a burst wakes the tracker, its rounds on the login node stay apart. */
+    private static BooleanSupplier spaced(BooleanSupplier round) {
+        AtomicLong last = new AtomicLong(System.nanoTime());
+        return () -> {
+            LockSupport.parkNanos(last.get() + ROUND.toNanos() - System.nanoTime());
+            last.set(System.nanoTime());
+            return round.getAsBoolean();
         };
     }
 

@@ -62,6 +62,7 @@ public final class Sources {
     public static Catalogue join(List<Catalogue> parts, List<Claim> claims) {
         Map<Cluster, List<Queue>> published = new LinkedHashMap<>();
         parts.stream()
+                .distinct()
                 .flatMap(part -> part.queues().stream()
                         .sorted(Comparator.comparing(queue -> queue.cluster().serviceId())))
                 .sorted(Comparator.comparing(queue -> queue.cluster().schema()))

@@ -47,7 +47,7 @@ public record Loadout(List<Softenv> softenvs, Optional<Softenv> mpi, List<Check>
             mpi = chosen.filter(each -> job.layout().type().usesMpi());
         }
         if (!job.needs().softenvs().isEmpty()) {
-            checks.add(softenvCheck(named, missing, offered));
+            checks.add(softenvCheck(job.needs().softenvs(), named, missing, offered));
         }
         return new Loadout(inOrder(offered, mpi, named), mpi, List.copyOf(checks));
     }
@@ -103,11 +103,12 @@ public record Loadout(List<Softenv> softenvs, Optional<Softenv> mpi, List<Check>
                         : Message.of("offered.mpi-conflict", chosen.get().label(), labels(others)));
     }
 
-    private static Check softenvCheck(List<Softenv> named, List<String> missing, List<Softenv> offered) {
+    private static Check softenvCheck(
+            List<String> listed, List<Softenv> named, List<String> missing, List<Softenv> offered) {
         if (missing.isEmpty()) {
             Message found =
                     Message.of("value", named.stream().map(Softenv::label).toList());
-            return Check.of("softenv", true, found, found);
+            return Check.of("softenv", true, Message.of("value", listed), found);
         }
         Message asked = Message.of("value", missing);
         if (offered.isEmpty()) {

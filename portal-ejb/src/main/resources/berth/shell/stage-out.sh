@@ -75,6 +75,8 @@ send() {
   for log in stdout.txt stderr.txt; do
     [ -L "$control/$log" ] || [ ! -f "$control/$log" ] || logs+=("$log")
   done
+  # If the control directory has been purged, tar still needs somewhere to start from.
+  [ -d "$control" ] || control=/
   say archive
   { [ ${#files[@]} = 0 ] || printf '%s\0' "${files[@]}"; } |
     tar -c -f - -b 1 --format=gnu --dereference --hard-dereference --no-recursion --ignore-failed-read \

@@ -30,7 +30,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -274,6 +276,17 @@ abstract class DispatchContract {
     }
 
     @Test
+    void jobWhoseDirectoriesArePurgedBeforeTheFetchStillEnds() throws IOException {
+        String id = accept("");
+        submit();
+        cluster.run(0);
+        tracker.round();
+        FileUtils.deleteDirectory(directory.resolve("cluster").toFile());
+        Job job = trackAndFetch(id);
+        assertThat(List.of(job.state(), job.outputs())).containsExactly(JobState.SUCCEEDED, Outputs.PARTIAL);
+    }
+
+    @Test
     void workersThatRaceLeaseEachJobOnce() throws IOException {
         List<String> ids = new ArrayList<>();
         for (int i = 0; i < 12; i++) {
@@ -288,7 +301,7 @@ abstract class DispatchContract {
                 clock.instant().plusSeconds(60));
         ExecutorService threads = Executors.newCachedThreadPool();
         List<String> leased = Stream.generate(() -> threads.submit(worker)).limit(4).toList().stream()
-                .flatMap(result -> org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> result.get()).stream())
+                .flatMap(result -> Assertions.assertDoesNotThrow(() -> result.get()).stream())
                 .map(Job::id)
                 .toList();
         threads.shutdown();

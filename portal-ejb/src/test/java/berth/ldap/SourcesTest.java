@@ -12,6 +12,7 @@ import berth.settings.Settings;
 import berth.support.Example;
 import berth.support.TestBed;
 import berth.text.DataSize;
+import com.unboundid.ldap.sdk.LDAPConnection;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -178,8 +179,8 @@ class SourcesTest {
                             .catalogue()
                             .queues())
                     .hasSize(620);
-            try (com.unboundid.ldap.sdk.LDAPConnection client = new com.unboundid.ldap.sdk.LDAPConnection(
-                    "127.0.0.1", server.url().getPort())) {
+            try (LDAPConnection client =
+                    new LDAPConnection("127.0.0.1", server.url().getPort())) {
                 assertThatThrownBy(() -> client.add("dn: o=new,o=glue", "objectClass: organization", "o: new"))
                         .hasMessageContaining("reject all add requests");
             }

@@ -16,6 +16,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.flywaydb.core.internal.jdbc.DriverDataSource;
 import org.hibernate.SessionFactory;
+import org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy;
+import org.hibernate.boot.model.naming.ImplicitNamingStrategyComponentPathImpl;
 import org.hibernate.cfg.Configuration;
 
 /** The real stores and migrations without a container: each call gets the transaction that the container would give it. */
@@ -26,10 +28,8 @@ public final class TestDatabase implements AutoCloseable {
         Configuration configuration = new Configuration();
         Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class)
                 .forEach(configuration::addAnnotatedClass);
-        configuration.setImplicitNamingStrategy(
-                new org.hibernate.boot.model.naming.ImplicitNamingStrategyComponentPathImpl());
-        configuration.setPhysicalNamingStrategy(
-                new org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy());
+        configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
+        configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());
         configuration
                 .getProperties()
                 .putAll(Map.of(
