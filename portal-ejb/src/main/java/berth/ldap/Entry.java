@@ -1,9 +1,12 @@
 package berth.ldap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -43,6 +47,17 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
     /** In the form of {@link #comparableDn}. */
     String parentDn() {
         return comparableDn().replaceFirst("^(\\\\.|[^,\\\\])*+,", "");
+    }
+
+    /** All in base64, so that no value needs escaping. */
+    String toLdif() {
+        BiFunction<String, String, String> line =
+                (name, value) -> name + ":: " + Base64.getEncoder().encodeToString(value.getBytes(UTF_8)) + "\n";
+        return attributes.entrySet().stream()
+                .flatMap(each -> each.getValue().stream()
+                        .filter(value -> !value.isEmpty())
+                        .map(value -> line.apply(each.getKey(), value)))
+                .collect(Collectors.joining("", line.apply("dn", dn), "\n"));
     }
 
     /** The values of all these attributes, each once. */

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Reads sources, and joins what they publish into one catalogue. */
 public final class Sources {
     /** What one source published at one moment, and what had to be left out of it. */
-    public record Reading(Catalogue catalogue, List<Message> complaints) {}
+    public record Reading(List<Entry> entries, Catalogue catalogue, List<Message> complaints) {}
 
     /** The name that the settings give to one service of one source. */
     public record Claim(String name, String source, String serviceId) {}
@@ -33,11 +33,13 @@ public final class Sources {
 
     public static Reading read(Settings.Source source, Instant now) throws IOException {
         if (source instanceof Settings.Directory directory) {
-            return new Reading(catalogue(LdapSearch.entries(directory.url()), source.name(), now, true), List.of());
+            List<Entry> entries = LdapSearch.entries(directory);
+            return new Reading(entries, catalogue(entries, source.name(), now, true), List.of());
         }
         Path file = ((Settings.LdifFile) source).file();
         Ldif ldif = Ldif.read(file);
         return new Reading(
+                ldif.entries(),
                 catalogue(
                         ldif.entries(),
                         source.name(),

@@ -3,6 +3,7 @@ package berth.runtime;
 import berth.application.Site;
 import berth.catalogue.Catalogue;
 import berth.dispatch.Worker;
+import berth.ldap.LastGood;
 import berth.ldap.Sources;
 import berth.settings.Settings;
 import berth.text.Causes;
@@ -33,13 +34,15 @@ final class CatalogueFeed implements AutoCloseable {
 
     private final List<Settings.Source> sources;
     private final List<Sources.Claim> claims;
+    private final LastGood lastGood;
     private final Clock clock;
     private final Map<String, Catalogue> parts = new HashMap<>();
     private final Map<String, Site.SourceHealth> health = new LinkedHashMap<>();
     private final List<Worker> workers = new ArrayList<>();
     private volatile Optional<Catalogue> catalogue;
 
-    CatalogueFeed(List<Settings.Source> sources, List<Sources.Claim> claims, Clock clock) {
+    CatalogueFeed(List<Settings.Source> sources, List<Sources.Claim> claims, LastGood lastGood, Clock clock) {
+        this.lastGood = lastGood;
         this.sources = sources;
         this.claims = claims;
         this.clock = clock;
@@ -71,9 +74,22 @@ final class CatalogueFeed implements AutoCloseable {
     void refresh(Settings.Source source) {
         Instant now = clock.instant();
         try {
-            succeeded(source.name(), Sources.read(source, now), now);
+            Sources.Reading reading = Sources.read(source, now);
+            succeeded(source.name(), reading, now);
+            keep(source, reading);
         } catch (IOException | RuntimeException e) {
-            failed(source.name(), Causes.of(e), now);
+            failed(source, Causes.of(e), now);
+        }
+    }
+
+    private void keep(Settings.Source source, Sources.Reading reading) {
+        try {
+            // The embedded directory is made anew at each start.
+            if (!source.name().equals(Settings.LOCAL)) {
+                lastGood.keep(source, reading);
+            }
+        } catch (IOException e) {
+            LOG.warn("No copy of source {} could be kept: {}", source.name(), Causes.of(e));
         }
     }
 
@@ -92,15 +108,19 @@ final class CatalogueFeed implements AutoCloseable {
         swap();
     }
 
-    private synchronized void failed(String source, String cause, Instant now) {
+    private synchronized void failed(Settings.Source failing, String cause, Instant now) {
+        String source = failing.name();
         Site.SourceHealth before = healthOf(source);
         if (before.failure().isEmpty()) {
             LOG.warn("Source {} cannot be read: {}", source, cause);
         }
         health.put(source, new Site.SourceHealth(source, before.readAt(), Optional.of(cause), before.complaints()));
-        if (parts.computeIfPresent(source, (name, last) -> last.staleSince(now.minusSeconds(1))) != null) {
-            swap();
-        }
+        Optional.ofNullable(parts.get(source))
+                .or(() -> lastGood.recall(failing, now))
+                .ifPresent(last -> {
+                    parts.put(source, last.staleSince(now.minusSeconds(1)));
+                    swap();
+                });
     }
 
     private Site.SourceHealth healthOf(String source) {

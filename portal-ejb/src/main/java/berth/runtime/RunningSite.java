@@ -6,6 +6,7 @@ import berth.dispatch.Dispatcher;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
 import berth.ldap.EmbeddedDirectory;
+import berth.ldap.LastGood;
 import berth.ldap.Sources;
 import berth.local.LocalMachine;
 import berth.scheduler.Scheduler;
@@ -78,7 +79,7 @@ public class RunningSite implements Site {
         }
         Clock clock = Clock.systemUTC();
         Parts started = new Parts(
-                new CatalogueFeed(sources, claims, clock),
+                new CatalogueFeed(sources, claims, new LastGood(home.sources()), clock),
                 Map.copyOf(schedulers),
                 new Dispatcher(schedulers, store, new JobFiles(home.jobs()), clock, nodeName(), threads),
                 directory);

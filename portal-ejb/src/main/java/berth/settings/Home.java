@@ -40,6 +40,10 @@ public record Home(Path directory) {
         return directory.resolve("jobs");
     }
 
+    public Path sources() {
+        return directory.resolve("sources");
+    }
+
     public Path uploads() {
         return directory.resolve("uploads");
     }

@@ -18,7 +18,7 @@ public record Settings(
 
     public record Listen(String host, int port) {
         public boolean isLoopback() {
-            return host.equals("localhost") || host.equals("[::1]") || host.matches("127(\\.\\d+){3}");
+            return Settings.isLoopback(host);
         }
 
         /** Where a client on this machine finds the portal. */
@@ -28,13 +28,25 @@ public record Settings(
         }
     }
 
+    static boolean isLoopback(String host) {
+        return host.equals("localhost") || host.equals("[::1]") || host.matches("127(\\.\\d+){3}");
+    }
+
     public record Database(String url, String user, Optional<Path> passwordFile) {}
 
     public sealed interface Source {
         String name();
     }
 
-    public record Directory(String name, URI url) implements Source {}
+    /** An LDAP server, then those to try if it fails. */
+    public record Directory(String name, List<URI> urls, boolean startTls, Optional<Path> caFile, Optional<Bind> bind)
+            implements Source {
+        public Directory(String name, URI url) {
+            this(name, List.of(url), false, Optional.empty(), Optional.empty());
+        }
+    }
+
+    public record Bind(String dn, Path passwordFile) {}
 
     public record LdifFile(String name, Path file) implements Source {}
 

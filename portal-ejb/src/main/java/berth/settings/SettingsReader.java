@@ -16,10 +16,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads and checks {@code berth.yaml}. */
 final class SettingsReader {
     private static final Pattern ADDRESS = Pattern.compile("(?:([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+]):)?(\\d+)");
+    private static final List<String> SERVER_KEYS = List.of("failover", "startTls", "caFile", "bindDn", "passwordFile");
     private static final int LAST_PORT = 65_535;
 
     private final Home home;
@@ -38,7 +40,14 @@ final class SettingsReader {
         boolean local = !fields.has("clusters") && listen.isLoopback();
         Set<String> sourceNames = new LinkedHashSet<>(local ? Set.of(Settings.LOCAL) : Set.of());
         List<Settings.Source> sources = fields.list(
-                "sources", node -> source(fields.nested("sources", node, List.of("name", "url", "file")), sourceNames));
+                "sources",
+                node -> source(
+                        fields.nested(
+                                "sources",
+                                node,
+                                Stream.concat(Stream.of("name", "url", "file"), SERVER_KEYS.stream())
+                                        .toList()),
+                        sourceNames));
         Set<String> clusterNames = new HashSet<>();
         List<String> clusterKeys = List.of("name", "scheduler", "login", "ssh", "workDir", "source", "service");
         List<Optional<Settings.Cluster>> clusters = fields.list(
@@ -80,16 +89,42 @@ final class SettingsReader {
         if (fields.has("url") == fields.has("file")) {
             fields.error("url", "settings.url-or-file");
         }
-        return fields.text("url", SettingsReader::ldapUrl)
-                .<Settings.Source>map(url -> new Settings.Directory(name, url))
-                .orElseGet(() -> new Settings.LdifFile(
-                        name, home.resolve(fields.word("file").orElse(""))));
+        if (fields.has("url")) {
+            return directory(name, fields);
+        }
+        SERVER_KEYS.stream().filter(fields::has).forEach(key -> fields.error(key, "settings.only-url"));
+        return new Settings.LdifFile(name, home.resolve(fields.word("file").orElse("")));
+    }
+
+    private Settings.Directory directory(String name, Fields fields) {
+        List<URI> urls = Stream.concat(
+                        fields.text("url", SettingsReader::ldapUrl).stream(),
+                        fields.list("failover", node -> ldapUrl(node.text())).stream())
+                .toList();
+        boolean startTls = fields.text("startTls", Fields::flag).orElse(false);
+        Optional<Settings.Bind> bind = fields.word("bindDn")
+                .map(dn -> new Settings.Bind(
+                        dn,
+                        home.resolve(
+                                fields.required("passwordFile", text -> text).orElse(""))));
+        if (fields.has("passwordFile") && !fields.has("bindDn")) {
+            fields.error("bindDn", "key.missing");
+        }
+        if (bind.isPresent()
+                && !startTls
+                && urls.stream()
+                        .anyMatch(url ->
+                                url.getScheme().equalsIgnoreCase("ldap") && !Settings.isLoopback(url.getHost()))) {
+            fields.error("bindDn", "settings.clear-password");
+        }
+        return new Settings.Directory(
+                name, urls, startTls, fields.word("caFile").map(home::resolve), bind);
     }
 
     private static URI ldapUrl(String text) {
         try {
             URI url = new URI(text.strip().replace(" ", "%20"));
-            if ("ldap".equalsIgnoreCase(url.getScheme())
+            if (String.valueOf(url.getScheme()).matches("(?i)ldaps?")
                     && url.getHost() != null
                     && url.getPath().contains("=")) {
                 return url;

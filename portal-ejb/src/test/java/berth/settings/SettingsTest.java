@@ -51,6 +51,7 @@ class SettingsTest {
                 "keyFile|keyFlie|Did you mean \"keyFile\"",
                 "source: bdii|source: other|\"other\" is not one of: bdii",
                 "ldap://|http://|sources.url",
+                "url: \"ldap://localhost|bindDn: cn=a, passwordFile: p, url: \"ldap://ldap.example.org|unencrypted",
                 "name: alpha|name: a/b|clusters.name",
                 "name: alpha|name: local|is taken",
                 "localhost, user|localhost, port: 99999, user|clusters.ssh.port"
