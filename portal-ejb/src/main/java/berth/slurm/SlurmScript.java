@@ -68,10 +68,7 @@ final class SlurmScript {
                             most -> options.add("nodes=" + reservation.nodes().orElse(1L) + "-" + most));
         }
         options.add("ntasks=" + reservation.ranks());
-        reservation
-                .ranksPerNode()
-                .filter(perNode -> reservation.jobType().usesMpi())
-                .ifPresent(perNode -> options.add("ntasks-per-node=" + perNode));
+        spread(reservation).ifPresent(options::add);
         options.add("cpus-per-task=" + coresOfRank(reservation));
         options.addAll(memory(place, reservation));
         // With no feature to select the nodes, what they must have is the only way to land on them.
@@ -85,6 +82,26 @@ final class SlurmScript {
         options.addAll(List.of(
                 routing.restartable() ? "requeue" : "no-requeue", "open-mode=append", "export=NONE", "ignore-pbs"));
         return options;
+    }
+
+    /**
+     * Keeps a node from getting more than its ranks. Slurm reserves {@code --ntasks-per-node} on every node, even where the ranks do not fill
+     * them all, so that option is the last resort for an uneven layout.
+     */
+    private static Optional<String> spread(Reservation reservation) {
+        if (!reservation.jobType().usesMpi() || reservation.ranksPerNode().isEmpty()) {
+            return Optional.empty();
+        }
+        long most = reservation.ranksPerNode().get();
+        long nodes = reservation.nodes().orElseThrow();
+        long least = reservation.ranks() / nodes;
+        if (least < most && reservation.wholeNodes()) {
+            // Slurm balances the ranks over whole nodes by itself.
+            return Optional.empty();
+        }
+        // With a least share for each node, Slurm may still put all the remainder on one.
+        boolean leastShareIsEnough = least < most && least + reservation.ranks() % nodes <= most;
+        return Optional.of(leastShareIsEnough ? "mincpus=" + least : "ntasks-per-node=" + most);
     }
 
     private static List<String> memory(Candidate place, Reservation reservation) {

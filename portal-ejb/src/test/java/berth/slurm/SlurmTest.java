@@ -37,6 +37,15 @@ class SlurmTest {
                         "#SBATCH --requeue");
     }
 
+    @ParameterizedTest
+    @CsvSource({"6, --ntasks-per-node=3", "5, --mincpus=2", "8, --ntasks-per-node=3"})
+    void unevenLayoutReservesNoSpareCoreWhereSlurmCanAvoidIt(int ranks, String option) {
+        assertThat(dialect(Example.catalogue(), "queue: alpha/short, jobType: mpi, ranksPerNode: 3, count: " + ranks)
+                        .header())
+                .filteredOn(line -> line.matches(".*(per-node|mincpus).*"))
+                .containsExactly("#SBATCH " + option);
+    }
+
     @Test
     void publishedTextCannotAddADirective() {
         assertThatThrownBy(() -> dialect(
