@@ -2,4 +2,7 @@
   <namespace>berth</namespace>
   <tag><tag-name>field</tag-name><source>tags/field.xhtml</source></tag>
   <tag><tag-name>reservation</tag-name><source>tags/reservation.xhtml</source></tag>
+  <tag><tag-name>paging</tag-name><source>tags/paging.xhtml</source></tag>
+  <tag><tag-name>queues</tag-name><source>tags/queues.xhtml</source></tag>
+  <tag><tag-name>raw</tag-name><source>tags/raw.xhtml</source></tag>
 </facelet-taglib>

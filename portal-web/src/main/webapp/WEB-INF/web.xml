@@ -38,7 +38,14 @@
 
   <!-- The EJBs check roles too. This gives other users a plain 403 in place of a page that fails halfway. -->
   <security-constraint>
-    <web-resource-collection><web-resource-name>admin</web-resource-name><url-pattern>/resources.xhtml</url-pattern></web-resource-collection>
+    <web-resource-collection>
+      <web-resource-name>admin</web-resource-name>
+      <url-pattern>/resources.xhtml</url-pattern>
+      <url-pattern>/cluster.xhtml</url-pattern>
+      <url-pattern>/findings.xhtml</url-pattern>
+      <url-pattern>/sources.xhtml</url-pattern>
+      <url-pattern>/directory.xhtml</url-pattern>
+    </web-resource-collection>
     <auth-constraint><role-name>admin</role-name></auth-constraint>
   </security-constraint>
   <security-role><role-name>admin</role-name></security-role>

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
         description = "Finds the queue for a parallel job, and runs it exactly once.",
         subcommands = {
             Serve.class,
+            Check.class,
             PlanJob.class,
             Queues.class,
             Submit.class,

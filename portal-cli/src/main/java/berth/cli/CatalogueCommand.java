@@ -27,7 +27,9 @@ abstract class CatalogueCommand extends Subcommand {
         for (Path file : ldifFiles) {
             try {
                 Sources.Reading reading = Sources.read(new Settings.LdifFile(file.toString(), file), Instant.now());
-                reading.complaints().forEach(complaint -> progress("berth: " + file + ": " + complaint));
+                reading.findings().stream()
+                        .filter(finding -> finding.code().equals("left-out"))
+                        .forEach(finding -> progress("berth: " + file + ": " + finding.what()));
                 parts.add(reading.catalogue());
             } catch (IOException e) {
                 throw InvalidInput.of(

@@ -5,11 +5,16 @@ import berth.text.Json;
 import berth.text.Times;
 import jakarta.json.JsonObject;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A plan, for the terminal. */
 final class PlanText {
+    private static final int MOST_QUEUES = 20;
+
     private PlanText() {}
 
     static String of(JsonObject plan) {
@@ -24,7 +29,8 @@ final class PlanText {
         }
         Json.objects(plan, "warnings").forEach(warning -> sections.add("Warning: " + warning.getString("text")));
         List<List<String>> rows = new ArrayList<>();
-        for (JsonObject candidate : candidates.subList(chosen ? 1 : 0, candidates.size())) {
+        int shown = Math.min(MOST_QUEUES, candidates.size());
+        for (JsonObject candidate : candidates.subList(chosen ? 1 : 0, shown)) {
             List<String> reasons = Stream.concat(
                             Json.string(candidate, "passedOver").stream(),
                             Json.objects(candidate, "checks").stream()
@@ -38,12 +44,29 @@ final class PlanText {
                     reasons.isEmpty() ? "" : reasons.get(0)));
             reasons.stream().skip(1).forEach(reason -> rows.add(List.of("", "", reason)));
         }
+        candidates.subList(shown, candidates.size()).stream()
+                .collect(Collectors.groupingBy(PlanText::reason, LinkedHashMap::new, Collectors.counting()))
+                .forEach((reason, count) ->
+                        rows.add(List.of("  " + count + " more", reason.getKey(), reason.getValue())));
         if (!rows.isEmpty()) {
             sections.add((chosen ? "Other queues\n" : "Queues\n") + Columns.of(rows));
         }
         Json.objects(plan, "suggestions")
                 .forEach(suggestion -> sections.add("Suggestion: " + suggestion.getString("text")));
         return String.join("\n\n", sections);
+    }
+
+    /** The verdict, and the first requirement that decides it. */
+    private static Map.Entry<String, String> reason(JsonObject candidate) {
+        String verdict = candidate.getString("verdict");
+        return Map.entry(
+                verdict,
+                Json.objects(candidate, "checks").stream()
+                        .filter(check -> !verdict.equals("fits")
+                                && check.getString("verdict").equals(verdict))
+                        .map(check -> check.getString("requirement"))
+                        .findFirst()
+                        .orElse(""));
     }
 
     static String reservation(JsonObject json) {

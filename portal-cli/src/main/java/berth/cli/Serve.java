@@ -3,7 +3,6 @@ package berth.cli;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.text.Causes;
-import berth.text.InvalidInput;
 import berth.text.Json;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -47,15 +46,6 @@ final class Serve extends Subcommand {
             server.awaitReady();
             announce(home, settings);
             return server.awaitExit();
-        }
-    }
-
-    private Settings settings(Home home) {
-        try {
-            return Settings.load(home);
-        } catch (InvalidInput e) {
-            progress("berth: " + home.settingsFile() + " has errors");
-            throw e;
         }
     }
 

@@ -2,6 +2,7 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.persistence.Database;
 import berth.settings.Home;
 import berth.settings.Settings;
 import java.io.IOException;
@@ -85,33 +86,16 @@ final class Server {
 
     /** In the environment, which other users cannot read as they can a command line. */
     private static Map<String, String> database(Home home, Settings settings) throws IOException {
-        if (settings.database().isEmpty()) {
-            // With its default write delay, H2 loses acknowledged commits when it is killed.
-            String url = "jdbc:h2:file:" + home.directory().resolve("database/berth")
-                    + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=20000";
-            return Map.of(
-                    "BERTH_DB_DRIVER",
-                    "h2",
-                    "BERTH_DB_URL",
-                    url,
-                    "BERTH_DB_USER",
-                    "berth",
-                    "BERTH_DB_PASSWORD",
-                    "berth");
-        }
-        Settings.Database database = settings.database().get();
-        String password = database.passwordFile().isPresent()
-                ? Files.readString(database.passwordFile().get()).strip()
-                : "none";
+        Database database = new Database(home, settings);
         return Map.of(
                 "BERTH_DB_DRIVER",
-                "postgresql",
+                database.driver(),
                 "BERTH_DB_URL",
                 database.url(),
                 "BERTH_DB_USER",
                 database.user(),
                 "BERTH_DB_PASSWORD",
-                password);
+                database.password());
     }
 
     /** WildFly stays up after a failed deployment, so its log is what tells. */

@@ -1,5 +1,7 @@
 package berth.cli;
 
+import berth.settings.Home;
+import berth.settings.Settings;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Json;
@@ -40,6 +42,15 @@ abstract class Subcommand implements Callable<Integer> {
             spec.commandLine().getOut().println(Json.pretty(failure.body()));
         }
         return failure.exitCode();
+    }
+
+    Settings settings(Home home) {
+        try {
+            return Settings.load(home);
+        } catch (InvalidInput e) {
+            progress("berth: " + home.settingsFile() + " has errors");
+            throw e;
+        }
     }
 
     void print(JsonObject result, Function<JsonObject, String> asText) {

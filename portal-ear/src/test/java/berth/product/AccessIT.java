@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.application.Jobs;
+import berth.application.Oversight;
 import berth.application.Planning;
 import berth.application.Refusal;
 import berth.application.Site;
@@ -42,6 +43,9 @@ import org.junit.jupiter.api.Test;
 class AccessIT {
     @Inject
     Planning planning;
+
+    @Inject
+    Oversight oversight;
 
     @Inject
     Submissions submissions;
@@ -91,7 +95,19 @@ class AccessIT {
         assertThat(plan.candidates().get(0).obstacles())
                 .extracting(Check::requirement)
                 .containsExactly("access");
-        assertThatThrownBy(() -> asUser.call(planning::sources)).isInstanceOf(EJBAccessException.class);
+        List<Runnable> ways = List.of(
+                oversight::sources,
+                oversight::findings,
+                oversight::pauses,
+                () -> oversight.directory("local"),
+                () -> oversight.refresh("local"),
+                () -> oversight.pause("local/default", "mine"),
+                () -> oversight.resume("local/default"));
+        ways.forEach(way -> assertThatThrownBy(() -> asUser.call(() -> {
+                    way.run();
+                    return true;
+                }))
+                .isInstanceOf(EJBAccessException.class));
     }
 
     @Test

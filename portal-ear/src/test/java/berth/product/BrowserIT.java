@@ -202,8 +202,7 @@ class BrowserIT {
         browser.awaitText("main", "solver/1.10 A solver alpha/long, alpha/short");
         browser.screenshot("software");
         browser.open("/resources.xhtml");
-        browser.awaitText("main", "ib 4 8 31.25 GiB 100 GiB x86_64 infiniband 0");
-        browser.screenshot("resources");
+        browser.awaitText("main", "32 / 32 free");
         browser.open("/job.xhtml?id=nothing");
         browser.awaitText("h1", "no such job");
         browser.open("/nothing.xhtml");

@@ -11,7 +11,6 @@ import berth.placement.Planner;
 import berth.placement.Situation;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
-import berth.scheduler.Ticket;
 import berth.settings.Settings;
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.PermitAll;
@@ -22,7 +21,9 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +39,9 @@ public class Planning {
 
     @Inject
     JobStore store;
+
+    @Inject
+    PauseStore pauses;
 
     @Resource
     SessionContext caller;
@@ -56,9 +60,14 @@ public class Planning {
         return site.catalogue().orElseThrow(() -> new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.no-catalogue"));
     }
 
-    @RolesAllowed(User.ADMIN)
-    public List<Site.SourceHealth> sources() {
-        return site.sources();
+    /** Empty until a source has been read. */
+    public Catalogue catalogueSoFar() {
+        return site.catalogue().orElseGet(() -> new Catalogue(List.of()));
+    }
+
+    /** The admin's message, by the id of each paused queue. */
+    public Map<String, String> pauses() {
+        return pauses.all().values().stream().collect(Collectors.toMap(Pause::queueId, Pause::message));
     }
 
     /** The cluster {@code local} runs jobs as the portal's own account, so it is for admins only. */
@@ -69,36 +78,30 @@ public class Planning {
     }
 
     public Plan plan(JobDescription job) {
+        return plan(job, Optional.empty());
+    }
+
+    /** @param wanted the id of the one queue that may be chosen */
+    public Plan plan(JobDescription job, Optional<String> wanted) {
+        Map<String, Situation.Login> logins = new HashMap<>(site.logins());
+        logins.keySet().retainAll(usableClusters());
         Situation situation = new Situation(
                 Instant.now(),
-                Optional.of(usableClusters()),
-                store.active().stream().map(Job::load).toList());
-        return new Planner(catalogue(), situation).plan(job);
+                Optional.of(logins),
+                store.active().stream().map(Job::load).collect(Collectors.groupingBy(Situation.OwnJob::cluster)),
+                pauses());
+        return new Planner(catalogue(), situation).plan(job, wanted);
     }
 
     /** The batch script of a plan that has a queue, with stand-ins for the id and token that a job gets when it is accepted. */
     public String preview(Plan plan) {
         Scheduler scheduler = schedulerOf(site, plan);
-        return scheduler.script(launch(plan, scheduler, "JOB_ID", "TOKEN"));
+        return scheduler.script(Launch.of(plan, scheduler.area(), "JOB_ID", "TOKEN"));
     }
 
     static Scheduler schedulerOf(Site site, Plan plan) {
         Candidate chosen = plan.chosen().orElseThrow(() -> new Refusal(plan));
         return Objects.requireNonNull(
                 site.schedulers().get(chosen.queue().cluster().name()));
-    }
-
-    static Launch launch(Plan plan, Scheduler scheduler, String jobId, String token) {
-        Candidate chosen = plan.chosen().orElseThrow();
-        return new Launch(
-                new Ticket(
-                        jobId,
-                        token,
-                        scheduler.area(),
-                        Optional.empty(),
-                        chosen.reservation().orElseThrow(),
-                        plan.job().routing().restartable()),
-                plan.job(),
-                chosen);
     }
 }

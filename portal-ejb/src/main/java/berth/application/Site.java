@@ -1,9 +1,12 @@
 package berth.application;
 
 import berth.catalogue.Catalogue;
+import berth.catalogue.Finding;
+import berth.catalogue.RawEntry;
+import berth.placement.Situation;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
-import berth.text.Message;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +15,14 @@ import java.util.Optional;
 /** The running portal's sources and clusters. */
 public interface Site {
     /** How the last reading of a source went. */
-    record SourceHealth(String name, Optional<Instant> readAt, Optional<String> failure, List<Message> complaints) {}
+    record SourceHealth(
+            String name,
+            String address,
+            Optional<Instant> readAt,
+            Optional<Instant> triedAt,
+            Optional<String> failure,
+            int entries,
+            int queues) {}
 
     Home home();
 
@@ -20,6 +30,16 @@ public interface Site {
     Optional<Catalogue> catalogue();
 
     List<SourceHealth> sources();
+
+    /** Reads a source now. False if that has not ended within {@code patience}. */
+    boolean refresh(String source, Duration patience);
+
+    List<? extends RawEntry> entries(String source);
+
+    List<Finding> findings();
+
+    /** By cluster name, for each that Berth has a way into. */
+    Map<String, Situation.Login> logins();
 
     /** By cluster name. */
     Map<String, Scheduler> schedulers();

@@ -9,9 +9,7 @@ import berth.dispatch.JobFiles;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobStore;
 import berth.identity.User;
-import berth.placement.Candidate;
 import berth.placement.Plan;
-import berth.placement.Verdict;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
 import berth.text.DataSize;
@@ -98,16 +96,7 @@ public class Submissions {
         if (!errors.isEmpty()) {
             throw new InvalidInput(errors);
         }
-        JobDescription job = withProgramAsInput(typed, upload);
-        Plan plan = planning.plan(job);
-        if (shownQueue.isEmpty()
-                || plan.chosen().map(chosen -> chosen.queue().id()).equals(shownQueue)) {
-            return plan;
-        }
-        Optional<Candidate> shown = plan.candidates().stream()
-                .filter(each -> each.queue().id().equals(shownQueue.get()) && each.verdict() == Verdict.FITS)
-                .findFirst();
-        return new Plan(job, shown, plan.candidates(), List.of(), plan.suggestions());
+        return planning.plan(withProgramAsInput(typed, upload), shownQueue);
     }
 
     /** A program that was sent but not listed is an input all the same, and so is found and made executable. */
@@ -129,7 +118,7 @@ public class Submissions {
 
     private Job accept(Job.Request request, Plan plan, Upload upload) throws IOException {
         Scheduler scheduler = Planning.schedulerOf(site, plan);
-        Launch launch = Planning.launch(plan, scheduler, Secrets.random(10), Secrets.random(20));
+        Launch launch = Launch.of(plan, scheduler.area(), Secrets.random(10), Secrets.random(20));
         boolean heavy = upload.size().exceeds(LIGHT)
                 || plan.job().inputs().stream().anyMatch(input -> input.from() instanceof Place.OnCluster);
         Job job = new Job(request, launch, scheduler.account(), heavy, Instant.now());

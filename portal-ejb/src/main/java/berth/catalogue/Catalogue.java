@@ -4,27 +4,43 @@ import berth.text.DataSize;
 import berth.text.Json;
 import jakarta.json.JsonObject;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Every queue that Berth knows, by id. */
 public record Catalogue(List<Queue> queues) {
     public Catalogue {
-        queues = queues.stream().sorted(Comparator.comparing(Queue::id)).toList();
+        queues = queues.stream()
+                .map(queue -> Map.entry(queue.id(), queue))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     /** The queues that {@code cluster} or {@code cluster/queue} names. Case matters only where it tells two apart. */
     public List<Queue> named(String name) {
-        List<Queue> exact = queues.stream()
+        List<Queue> alike = queues.stream()
+                .filter(queue -> name.regionMatches(
+                        true,
+                        0,
+                        queue.cluster().name(),
+                        0,
+                        queue.cluster().name().length()))
+                .filter(queue -> queue.id().equalsIgnoreCase(name)
+                        || queue.cluster().name().equalsIgnoreCase(name))
+                .toList();
+        List<Queue> exact = alike.stream()
                 .filter(queue ->
                         queue.id().equals(name) || queue.cluster().name().equals(name))
                 .toList();
-        return exact.isEmpty()
-                ? queues.stream()
-                        .filter(queue -> queue.id().equalsIgnoreCase(name)
-                                || queue.cluster().name().equalsIgnoreCase(name))
-                        .toList()
-                : exact;
+        return exact.isEmpty() ? alike : exact;
+    }
+
+    public Map<Cluster, List<Queue>> byCluster() {
+        return queues.stream().collect(Collectors.groupingBy(Queue::cluster, LinkedHashMap::new, Collectors.toList()));
     }
 
     public Catalogue staleSince(Instant since) {
@@ -34,20 +50,42 @@ public record Catalogue(List<Queue> queues) {
     }
 
     public JsonObject toJson() {
-        return Json.object("queues", queues.stream().map(Catalogue::toJson).toList());
+        return toJson(Map.of());
     }
 
-    private static JsonObject toJson(Queue queue) {
+    /** @param pauses the admin's message, by the id of each paused queue */
+    public JsonObject toJson(Map<String, String> pauses) {
         return Json.object(
-                "id", queue.id(),
-                "sourceId", queue.sourceId(),
-                "name", queue.name(),
-                "cluster", queue.cluster().name(),
-                "state", queue.state(),
-                "maxWalltimeSeconds", queue.limits().maxWalltime(),
-                "freeSlots", queue.load().freeSlots(),
-                "nodeTypes", queue.nodeTypes().stream().map(Catalogue::toJson).toList(),
-                "softenvs", queue.softenvs().stream().map(Catalogue::toJson).toList());
+                "queues",
+                queues.stream()
+                        .map(queue -> toJson(queue, Optional.ofNullable(pauses.get(queue.id()))))
+                        .toList());
+    }
+
+    private static JsonObject toJson(Queue queue, Optional<String> pause) {
+        return Json.object(
+                "id",
+                queue.id(),
+                "sourceId",
+                queue.sourceId(),
+                "name",
+                queue.name(),
+                "cluster",
+                queue.cluster().name(),
+                "state",
+                pause.map(any -> "paused").or(queue::state),
+                "pauseMessage",
+                pause,
+                "accessRules",
+                queue.access().rules(),
+                "maxWalltimeSeconds",
+                queue.limits().maxWalltime(),
+                "freeSlots",
+                queue.load().freeSlots(),
+                "nodeTypes",
+                queue.nodeTypes().stream().map(Catalogue::toJson).toList(),
+                "softenvs",
+                queue.softenvs().stream().map(Catalogue::toJson).toList());
     }
 
     private static JsonObject toJson(NodeType type) {

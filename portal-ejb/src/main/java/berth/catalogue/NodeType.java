@@ -15,8 +15,8 @@ public record NodeType(
         List<String> interconnects,
         long gpus,
         Optional<String> constraint,
-        List<Softenv> softenvs) {
-
+        List<Softenv> softenvs,
+        Origin origin) {
     static NodeType unknown(List<Softenv> softenvs) {
         return new NodeType(
                 Optional.empty(),
@@ -28,7 +28,8 @@ public record NodeType(
                 List.of(),
                 0,
                 Optional.empty(),
-                softenvs);
+                softenvs,
+                Origin.NONE);
     }
 
     public Optional<Long> totalCores() {

@@ -2,9 +2,12 @@ package berth.catalogue;
 
 import berth.text.DataSize;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One queue of a cluster's scheduler. {@code softenvs} has the software of all its node types. */
 public record Queue(
@@ -16,7 +19,10 @@ public record Queue(
         Load load,
         List<NodeType> nodeTypes,
         List<Softenv> softenvs,
-        Freshness freshness) {
+        Access access,
+        Freshness freshness,
+        Origin origin) {
+    private static final Set<String> SHUT = Set.of("closed", "draining", "inactive", "paused");
 
     /** A limit that is not published is no limit. */
     public record Limits(
@@ -28,6 +34,15 @@ public record Queue(
             Optional<Long> maxNodes,
             Optional<DataSize> maxMemory,
             Optional<DataSize> maxDisk) {
+        public static final Limits NONE = new Limits(
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
 
         public Optional<Duration> walltimeFor(boolean parallel) {
             return parallel ? maxParallelWalltime.or(this::maxWalltime) : maxWalltime;
@@ -37,10 +52,40 @@ public record Queue(
     public record Load(Optional<Long> freeSlots, Optional<Duration> waitingTime) {}
 
     public static List<Softenv> softenvsOf(List<NodeType> nodeTypes) {
-        return nodeTypes.stream()
-                .flatMap(type -> type.softenvs().stream())
+        return union(nodeTypes.stream().map(NodeType::softenvs));
+    }
+
+    public static List<Softenv> softenvsIn(List<Queue> queues) {
+        return union(queues.stream().map(Queue::softenvs));
+    }
+
+    public static List<NodeType> nodeTypesOf(List<Queue> queues) {
+        return unshared(queues.stream().flatMap(queue -> queue.nodeTypes().stream())).stream()
                 .distinct()
                 .toList();
+    }
+
+    /** A cluster's queues mostly have the very same list, which then stays shared. */
+    private static List<Softenv> union(Stream<List<Softenv>> lists) {
+        List<List<Softenv>> different = unshared(lists);
+        return different.size() == 1
+                ? different.get(0)
+                : different.stream().flatMap(List::stream).distinct().toList();
+    }
+
+    private static <T> List<T> unshared(Stream<T> values) {
+        Set<T> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+        return values.filter(seen::add).toList();
+    }
+
+    /** Empty unless each node type publishes its size and number. */
+    public Optional<Long> totalCores() {
+        return nodeTypes.isEmpty()
+                        || nodeTypes.stream().anyMatch(type -> type.totalCores().isEmpty())
+                ? Optional.empty()
+                : Optional.of(nodeTypes.stream()
+                        .mapToLong(type -> type.totalCores().orElseThrow())
+                        .sum());
     }
 
     public String id() {
@@ -49,8 +94,7 @@ public record Queue(
 
     /** A queue that is "queueing" takes jobs, though it starts none for now. */
     public boolean takesJobs() {
-        return state.filter(Set.of("closed", "draining", "inactive", "paused")::contains)
-                .isEmpty();
+        return state.filter(SHUT::contains).isEmpty();
     }
 
     /** The node types to judge. A queue that publishes none still has nodes, of which nothing is known. */
@@ -59,6 +103,7 @@ public record Queue(
     }
 
     public Queue with(Cluster newCluster, Freshness newFreshness) {
-        return new Queue(newCluster, name, sourceId, state, limits, load, nodeTypes, softenvs, newFreshness);
+        return new Queue(
+                newCluster, name, sourceId, state, limits, load, nodeTypes, softenvs, access, newFreshness, origin);
     }
 }

@@ -2,6 +2,8 @@ package berth.catalogue;
 
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One version of a piece of software.
@@ -17,7 +19,10 @@ public record Softenv(
         Optional<String> module,
         boolean byDefault,
         boolean defaultVersion,
-        Optional<Mpi> mpi) {
+        Optional<Mpi> mpi,
+        Origin origin) {
+    private static final Set<String> KNOWN_MPIS =
+            Set.of("openmpi", "mpich", "mpich2", "mvapich", "mvapich2", "intelmpi", "lam");
 
     public static final Comparator<Softenv> BY_NAME = Comparator.comparing(Softenv::name)
             .thenComparing(softenv -> softenv.version().orElse(""), Versions::compare);
@@ -27,7 +32,36 @@ public record Softenv(
     public enum Launcher {
         PMIX,
         PMI2,
-        MPIRUN
+        MPIRUN;
+
+        public static Launcher named(String name) {
+            return Stream.of(values())
+                    .filter(each -> each.name().equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElse(MPIRUN);
+        }
+    }
+
+    /** The MPI that a piece of software is, where its name tells. */
+    public static Optional<String> mpiNamed(String name) {
+        return Optional.of(Synonyms.canonical(name.substring(name.lastIndexOf('/') + 1)))
+                .filter(KNOWN_MPIS::contains);
+    }
+
+    /** From a module's full name, whose last part is its version. An MPI in the default environment is the default MPI. */
+    public static Softenv ofModule(
+            String module, Optional<String> description, boolean byDefault, boolean defaultVersion) {
+        int slash = module.lastIndexOf('/');
+        String name = slash < 0 ? module : module.substring(0, slash);
+        return new Softenv(
+                name,
+                slash < 0 ? Optional.empty() : Optional.of(module.substring(slash + 1)),
+                description,
+                Optional.of(module),
+                byDefault,
+                defaultVersion,
+                mpiNamed(name).map(type -> new Mpi(type, byDefault, Launcher.MPIRUN)),
+                Origin.NONE);
     }
 
     public String label() {

@@ -4,6 +4,7 @@ import berth.text.BadValue;
 import berth.text.DataSize;
 import berth.text.Fields;
 import berth.text.Node;
+import berth.text.SchedulerWord;
 import berth.text.Times;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +99,7 @@ final class DescriptionReader {
     /** These go into {@code #SBATCH} lines, which have quoting rules of their own. */
     private static String schedulerWord(String typed) {
         String text = typed.strip();
-        if (!text.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@:+/-]*")) {
+        if (!SchedulerWord.is(text)) {
             throw new BadValue("value.scheduler-word", typed);
         }
         return text;

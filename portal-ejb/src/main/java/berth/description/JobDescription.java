@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A valid job description.
@@ -95,9 +94,16 @@ public record JobDescription(
 
     /** The cluster that a {@code cluster:/path} ties the job to. */
     public Optional<String> tiedTo() {
-        return Stream.concat(inputs.stream().map(Input::from), outputs.stream().flatMap(output -> output.to().stream()))
-                .flatMap(
-                        place -> place instanceof Place.OnCluster remote ? Stream.of(remote.cluster()) : Stream.empty())
-                .findFirst();
+        for (Input input : inputs) {
+            if (input.from() instanceof Place.OnCluster remote) {
+                return Optional.of(remote.cluster());
+            }
+        }
+        for (Output output : outputs) {
+            if (output.to().orElse(null) instanceof Place.OnCluster remote) {
+                return Optional.of(remote.cluster());
+            }
+        }
+        return Optional.empty();
     }
 }

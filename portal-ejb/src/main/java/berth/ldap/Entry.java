@@ -2,79 +2,175 @@ package berth.ldap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.catalogue.Origin;
+import berth.catalogue.RawEntry;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A directory entry. Attribute names ignore case. Placeholders and empty values count as not published. */
-public record Entry(String dn, Map<String, List<String>> attributes) {
-    private static final Pattern UNKNOWN_TEXT =
-            Pattern.compile("(?i)|UNDEFINED(VALUE)?|UNAVAILABLE|UNKNOWN|not defined");
+public final class Entry implements RawEntry {
+    private static final Set<String> UNKNOWN_TEXT = Stream.of(
+                    "", "UNDEFINED", "UNDEFINEDVALUE", "UNAVAILABLE", "UNKNOWN", "not defined")
+            .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
     private static final Pattern UNKNOWN_NUMBER = Pattern.compile("9{9,}|4{5,6}|2146660842|2147483647");
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,12}");
+    private static final int LONGEST_NUMBER = 12;
+
+    /** A directory has few names and very many entries, so the entries share them. */
+    private static final Map<String, Name> NAMES = new ConcurrentHashMap<>();
+
+    private static final int MOST_NAMES = 10_000;
+
+    private record Name(String spelling, String key) {
+        static Name of(String spelling) {
+            Name name = NAMES.get(spelling);
+            if (name == null) {
+                name = new Name(spelling, spelling.toLowerCase(Locale.ROOT));
+                if (NAMES.size() < MOST_NAMES) {
+                    NAMES.put(spelling, name);
+                }
+            }
+            return name;
+        }
+    }
+
+    private record Attribute(Name name, List<String> values) {}
+
+    private final String dn;
+    private final List<Attribute> attributes;
+
+    Entry(String dn, Map<String, List<String>> attributes) {
+        this(
+                dn,
+                attributes.entrySet().stream()
+                        .map(each -> new Attribute(Name.of(each.getKey()), List.copyOf(each.getValue())))
+                        .toList());
+    }
+
+    private Entry(String dn, List<Attribute> attributes) {
+        this.dn = dn;
+        this.attributes = attributes;
+    }
 
     static Entry of(String dn, org.apache.directory.api.ldap.model.entry.Entry read) {
-        Map<String, List<String>> attributes = new HashMap<>();
+        List<Attribute> attributes = new ArrayList<>(read.size());
         read.forEach(attribute -> {
-            List<String> values =
-                    attributes.computeIfAbsent(attribute.getId().toLowerCase(Locale.ROOT), name -> new ArrayList<>());
+            List<String> values = new ArrayList<>(attribute.size());
             attribute.forEach(value ->
                     values.add(Objects.requireNonNullElse(value.getString(), "").strip()));
+            attributes.add(new Attribute(Name.of(attribute.getUpId()), List.copyOf(values)));
         });
         return new Entry(dn, attributes);
     }
 
-    /** Without the differences in case and spacing that publishers make between a parent's DN and its children's. */
+    @Override
+    public String dn() {
+        return dn;
+    }
+
+    @Override
+    public Map<String, List<String>> attributes() {
+        Map<String, List<String>> spelled = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        attributes.forEach(attribute -> spelled.put(attribute.name().spelling(), attribute.values()));
+        return spelled;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Entry entry && dn.equals(entry.dn) && attributes.equals(entry.attributes);
+    }
+
+    @Override
+    public int hashCode() {
+        return dn.hashCode();
+    }
+
+    Origin origin() {
+        return Origin.of(dn);
+    }
+
     String comparableDn() {
-        return dn.toLowerCase(Locale.ROOT).replaceAll("\\s*([,=])\\s*", "$1");
+        return RawEntry.comparable(RawEntry.parts(dn));
     }
 
     /** In the form of {@link #comparableDn}. */
     String parentDn() {
-        return comparableDn().replaceFirst("^(\\\\.|[^,\\\\])*+,", "");
+        List<String> parts = RawEntry.parts(dn);
+        return RawEntry.comparable(parts.subList(Math.min(1, parts.size()), parts.size()));
     }
 
     /** All in base64, so that no value needs escaping. */
     String toLdif() {
         BiFunction<String, String, String> line =
                 (name, value) -> name + ":: " + Base64.getEncoder().encodeToString(value.getBytes(UTF_8)) + "\n";
-        return attributes.entrySet().stream()
-                .flatMap(each -> each.getValue().stream()
+        return attributes.stream()
+                .flatMap(each -> each.values().stream()
                         .filter(value -> !value.isEmpty())
-                        .map(value -> line.apply(each.getKey(), value)))
+                        .map(value -> line.apply(each.name().spelling(), value)))
                 .collect(Collectors.joining("", line.apply("dn", dn), "\n"));
+    }
+
+    /** With the placeholders. */
+    List<String> raw(String name) {
+        String key = Name.of(name).key();
+        for (Attribute attribute : attributes) {
+            if (attribute.name().key().hashCode() == key.hashCode()
+                    && attribute.name().key().equals(key)) {
+                return attribute.values();
+            }
+        }
+        return List.of();
     }
 
     /** The values of all these attributes, each once. */
     List<String> all(String... names) {
-        return Stream.of(names)
-                .flatMap(name -> attributes.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()).stream())
-                .filter(value -> !UNKNOWN_TEXT.matcher(value).matches())
-                .distinct()
-                .toList();
+        List<String> values = new ArrayList<>();
+        for (String name : names) {
+            for (String value : raw(name)) {
+                if (!UNKNOWN_TEXT.contains(value)) {
+                    values.add(value);
+                }
+            }
+        }
+        return values.size() < 2 ? values : List.copyOf(new LinkedHashSet<>(values));
+    }
+
+    List<String> all(List<String> names) {
+        return all(names.toArray(String[]::new));
     }
 
     Optional<String> text(String... names) {
-        return all(names).stream().findFirst();
+        List<String> values = all(names);
+        return values.isEmpty() ? Optional.empty() : Optional.of(values.get(0));
     }
 
     boolean is(String objectClass) {
-        return all("objectClass").stream().anyMatch(objectClass::equalsIgnoreCase);
+        for (String value : raw("objectClass")) {
+            if (objectClass.equalsIgnoreCase(value)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A live figure, for which zero is a real value. */
@@ -102,12 +198,12 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
 
     /** The values for {@code key} among the attribute's {@code key=value} pairs. */
     Stream<String> keyed(String attribute, String key) {
-        return valuesFor(key, all(attribute).stream());
+        return valuesFor(key, raw(attribute)).stream();
     }
 
     /** The value of the nearest part of the DN that has this attribute. */
     Optional<String> inDn(String attribute) {
-        return valuesFor(attribute, Stream.of(dn.split("(?<!\\\\),"))).findFirst();
+        return valuesFor(attribute, RawEntry.parts(dn)).stream().findFirst();
     }
 
     /** The attribute that names an entry, which a search for other attributes returns only in the DN. */
@@ -117,9 +213,9 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
 
     /** Such a search returns no object class either. */
     boolean isOrIsNamedBy(String objectClass, String attribute) {
-        return attributes.containsKey("objectclass")
-                ? is(objectClass)
-                : dn.regionMatches(true, 0, attribute + "=", 0, attribute.length() + 1);
+        return raw("objectClass").isEmpty()
+                ? dn.regionMatches(true, 0, attribute + "=", 0, attribute.length() + 1)
+                : is(objectClass);
     }
 
     /** One entry for each key. A dump may hold an entry twice, once with zeros and once with its real figures. */
@@ -133,23 +229,28 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
     }
 
     private long filled() {
-        return attributes.keySet().stream()
-                .filter(name -> text(name)
-                        .filter(value -> !value.equals("0")
-                                && !UNKNOWN_NUMBER.matcher(value).matches())
+        return attributes.stream()
+                .filter(each -> text(each.name().spelling())
+                        .filter(value -> !value.equals("0") && !isPlaceholder(value))
                         .isPresent())
                 .count();
     }
 
-    private static Stream<String> valuesFor(String key, Stream<String> pairs) {
-        return pairs.map(pair -> pair.split("=", 2))
-                .filter(parts -> parts.length == 2 && parts[0].strip().equalsIgnoreCase(key))
-                .map(parts -> parts[1].strip());
+    private static List<String> valuesFor(String key, List<String> pairs) {
+        List<String> values = new ArrayList<>();
+        for (String pair : pairs) {
+            int sign = pair.indexOf('=');
+            if (sign > 0 && pair.substring(0, sign).strip().equalsIgnoreCase(key)) {
+                values.add(pair.substring(sign + 1).strip());
+            }
+        }
+        return values;
     }
 
     /** The value of a {@code key=value} in OtherInfo. */
     Optional<String> info(String key) {
-        return keyed("GLUE2EntityOtherInfo", key).findFirst();
+        List<String> values = valuesFor(key, raw("GLUE2EntityOtherInfo"));
+        return values.isEmpty() ? Optional.empty() : Optional.of(values.get(0));
     }
 
     Optional<Long> infoAmount(String key) {
@@ -160,9 +261,15 @@ public record Entry(String dn, Map<String, List<String>> attributes) {
         return info(key).filter("true"::equalsIgnoreCase).isPresent();
     }
 
-    private static Optional<Long> number(String text) {
-        return NUMBER.matcher(text).matches() && !UNKNOWN_NUMBER.matcher(text).matches()
-                ? Optional.of(Long.parseLong(text))
-                : Optional.empty();
+    static boolean isPlaceholder(String text) {
+        return text.length() > 4 && UNKNOWN_NUMBER.matcher(text).matches();
+    }
+
+    static Optional<Long> number(String text) {
+        boolean digits = !text.isEmpty() && text.length() <= LONGEST_NUMBER;
+        for (int i = 0; digits && i < text.length(); i++) {
+            digits = text.charAt(i) >= '0' && text.charAt(i) <= '9';
+        }
+        return digits && !isPlaceholder(text) ? Optional.of(Long.parseLong(text)) : Optional.empty();
     }
 }

@@ -1,8 +1,10 @@
 package berth.ldap;
 
+import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Synonyms;
 import berth.text.DataSize;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Joins GLUE 1.3 entries into queues. A CE is a queue, the CEs of one host are a cluster, and times are minutes. */
@@ -55,17 +59,20 @@ final class Glue1 {
     }
 
     List<Queue> queues(String source, Instant readAt) {
-        return Entry.fullest(
-                        entries.stream()
-                                .filter(entry -> entry.isOrIsNamedBy("GlueCE", CE)
-                                        && entry.named(CE).isPresent()),
-                        ce -> host(ce) + "/" + name(ce))
+        return entries.stream()
+                .filter(entry ->
+                        entry.isOrIsNamedBy("GlueCE", CE) && entry.named(CE).isPresent())
+                .collect(
+                        Collectors.groupingBy(ce -> host(ce) + "/" + name(ce), LinkedHashMap::new, Collectors.toList()))
+                .values()
                 .stream()
-                .map(ce -> queue(source, ce, readAt))
+                .map(alike -> queue(source, alike, readAt))
                 .toList();
     }
 
-    private Queue queue(String source, Entry ce, Instant readAt) {
+    /** @param alike the entries of one queue, which may be published once for each VO */
+    private Queue queue(String source, List<Entry> alike, Instant readAt) {
+        Entry ce = Entry.fullest(alike.stream(), any -> "").iterator().next();
         String id = ce.named(CE).orElseThrow();
         List<NodeType> types = keys(ce, "GlueForeignKey", CLUSTER)
                 .findFirst()
@@ -92,7 +99,14 @@ final class Glue1 {
                         .filter(Glue1::isReal),
                 ce.figure("GlueCEStateEstimatedResponseTime").map(Duration::ofSeconds));
         return new Queue(
-                new Cluster(host(ce), source, host(ce), Cluster.Schema.GLUE_1, Set.of(host(ce)), Optional.empty()),
+                new Cluster(
+                        host(ce),
+                        source,
+                        host(ce),
+                        Cluster.Schema.GLUE_1,
+                        Set.of(host(ce)),
+                        Optional.empty(),
+                        Origin.NONE),
                 name(ce),
                 id,
                 ce.text("GlueCEStateStatus").map(Glue1::lower),
@@ -100,7 +114,11 @@ final class Glue1 {
                 load,
                 types,
                 Queue.softenvsOf(types),
-                new Freshness(readAt, Optional.empty()));
+                Access.of(alike.stream()
+                        .flatMap(each -> each.all("GlueCEAccessControlBaseRule").stream())
+                        .toList()),
+                new Freshness(readAt, Optional.empty()),
+                ce.origin());
     }
 
     /** OSG writes these for "no limit". */
@@ -150,7 +168,8 @@ final class Glue1 {
                 SoftwareNames.interconnects(tags),
                 0,
                 Optional.empty(),
-                SoftwareNames.softenvs(tags));
+                SoftwareNames.softenvs(tags, nodes.origin()),
+                nodes.origin());
     }
 
     /** The values of keys written {@code Attribute=value}, which ignore case. */

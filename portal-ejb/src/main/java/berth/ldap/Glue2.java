@@ -1,12 +1,15 @@
 package berth.ldap;
 
+import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.catalogue.Synonyms;
 import berth.text.DataSize;
+import berth.text.SchedulerWord;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,7 +36,9 @@ final class Glue2 {
                     "ComputingShare",
                     "ExecutionEnvironment",
                     "ApplicationEnvironment",
-                    "ApplicationHandle")
+                    "ApplicationHandle",
+                    "MappingPolicy",
+                    "AccessPolicy")
             .map(name -> "GLUE2" + name)
             .toList();
 
@@ -41,7 +47,15 @@ final class Glue2 {
     private static final String NODES = "GLUE2ExecutionEnvironment";
     private static final String APPLICATION = "GLUE2ApplicationEnvironment";
     private static final String MANAGER = "GLUE2ComputingManager";
-    private static final Pattern FEATURE = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.&|:-]*");
+
+    static final List<String> SERVICE_OF_SHARE =
+            List.of(SHARE + "ComputingServiceForeignKey", "GLUE2ShareServiceForeignKey");
+    static final List<String> NODES_OF_SHARE =
+            List.of(SHARE + "ExecutionEnvironmentForeignKey", "GLUE2ShareResourceForeignKey");
+    static final List<String> MANAGER_OF_NODES =
+            List.of(NODES + "ComputingManagerForeignKey", "GLUE2ResourceManagerForeignKey");
+    static final List<String> SERVICE_OF_MANAGER =
+            List.of(MANAGER + "ComputingServiceForeignKey", "GLUE2ManagerServiceForeignKey");
 
     private final List<Entry> entries;
     private final Map<String, List<Entry>> services;
@@ -52,20 +66,24 @@ final class Glue2 {
     private final Map<String, List<Entry>> softwareByManager;
     private final Map<String, List<Entry>> softwareByNodes;
     private final Map<String, List<Entry>> handlesBySoftware;
+    private final Map<String, List<Entry>> policiesByShare;
+    private final Map<String, List<Entry>> policiesByEndpoint;
 
     Glue2(List<Entry> entries) {
         this.entries = entries;
         services = index("GLUE2ComputingService", "GLUE2ServiceID");
-        managersByService = index(MANAGER, MANAGER + "ComputingServiceForeignKey", "GLUE2ManagerServiceForeignKey");
+        managersByService = index(MANAGER, SERVICE_OF_MANAGER);
         endpointsByService = index(
                 "GLUE2ComputingEndpoint",
                 "GLUE2ComputingEndpointComputingServiceForeignKey",
                 "GLUE2EndpointServiceForeignKey");
         nodesById = index(NODES, "GLUE2ResourceID");
-        nodesByManager = index(NODES, NODES + "ComputingManagerForeignKey", "GLUE2ResourceManagerForeignKey");
+        nodesByManager = index(NODES, MANAGER_OF_NODES);
         softwareByManager = index(APPLICATION, APPLICATION + "ComputingManagerForeignKey");
         softwareByNodes = index(APPLICATION, APPLICATION + "ExecutionEnvironmentForeignKey");
         handlesBySoftware = index("GLUE2ApplicationHandle", "GLUE2ApplicationHandleApplicationEnvironmentForeignKey");
+        policiesByShare = index("GLUE2MappingPolicy", "GLUE2MappingPolicyShareForeignKey");
+        policiesByEndpoint = index("GLUE2AccessPolicy", "GLUE2AccessPolicyEndpointForeignKey");
         adoptUnlinkedSoftware();
     }
 
@@ -95,6 +113,10 @@ final class Glue2 {
     }
 
     private Map<String, List<Entry>> index(String objectClass, String... keys) {
+        return index(objectClass, List.of(keys));
+    }
+
+    private Map<String, List<Entry>> index(String objectClass, List<String> keys) {
         Map<String, List<Entry>> index = new LinkedHashMap<>();
         entries.stream()
                 .filter(entry -> entry.is(objectClass))
@@ -105,31 +127,24 @@ final class Glue2 {
     }
 
     private static List<Entry> lookUp(Map<String, List<Entry>> index, List<String> keys) {
-        return keys.stream()
-                .flatMap(key -> index.getOrDefault(key, List.of()).stream())
-                .distinct()
-                .toList();
+        Set<Entry> found = new LinkedHashSet<>();
+        keys.forEach(key -> found.addAll(index.getOrDefault(key, List.of())));
+        return List.copyOf(found);
     }
 
     /** @param expires whether published validity applies, which it does not to a file */
     List<Queue> queues(String source, Instant readAt, boolean expires) {
         List<Queue> queues = new ArrayList<>();
-        index(SHARE, SHARE + "ComputingServiceForeignKey", "GLUE2ShareServiceForeignKey")
-                .forEach((serviceId, shares) -> {
-                    Service service = new Service(source, serviceId);
-                    // One queue is often published once for each VO. The shortest id is the share for everyone, where
-                    // there is one.
-                    Map<String, Entry> byQueue = new LinkedHashMap<>();
-                    shares.stream()
-                            .sorted(Comparator.comparingInt(
-                                    share -> shareId(share).length()))
-                            .forEach(share -> byQueue.putIfAbsent(
-                                    share.text(SHARE + "MappingQueue", "GLUE2EntityName")
-                                            .orElse(shareId(share)),
-                                    share));
-                    byQueue.forEach(
-                            (name, share) -> queues.add(service.queue(name, share, freshness(share, readAt, expires))));
-                });
+        index(SHARE, SERVICE_OF_SHARE).forEach((serviceId, shares) -> {
+            Service service = new Service(source, serviceId);
+            // One queue is often published once for each VO. The shortest id is the share for everyone, where
+            // there is one.
+            Entry.fullest(shares.stream(), share -> shareId(share) + "\n" + queueName(share)).stream()
+                    .sorted(Comparator.comparingInt(share -> shareId(share).length()))
+                    .collect(Collectors.groupingBy(Glue2::queueName, LinkedHashMap::new, Collectors.toList()))
+                    .forEach((name, alike) ->
+                            queues.add(service.queue(name, alike, freshness(alike.get(0), readAt, expires))));
+        });
         return queues;
     }
 
@@ -137,6 +152,7 @@ final class Glue2 {
     private final class Service {
         private final List<Entry> managers;
         private final List<String> managerIds;
+        private final List<String> endpointIds;
         private final Cluster cluster;
         private final List<Softenv> everywhere;
         private final Map<Entry, NodeType> nodeTypes = new HashMap<>();
@@ -159,6 +175,10 @@ final class Glue2 {
                             .limit(1))
                     .map(found -> found.group())
                     .collect(Collectors.toSet());
+            Origin origin = lookUp(services, List.of(id)).stream()
+                    .findFirst()
+                    .map(Entry::origin)
+                    .orElse(Origin.NONE);
             cluster = new Cluster(
                     name.replace('/', '-'),
                     source,
@@ -168,18 +188,27 @@ final class Glue2 {
                     managers.stream()
                             .flatMap(manager -> manager.figure(MANAGER + "WorkingAreaFree").stream())
                             .findFirst()
-                            .map(DataSize::gibibytes));
+                            .map(DataSize::gibibytes),
+                    managers.stream()
+                            .findFirst()
+                            .map(manager -> origin.with("freeDisk", manager.dn()))
+                            .orElse(origin));
+            endpointIds = lookUp(endpointsByService, List.of(id)).stream()
+                    .flatMap(endpoint -> endpoint.all("GLUE2EndpointID").stream())
+                    .toList();
             everywhere = softenvs(lookUp(softwareByManager, managerIds).stream()
                     .filter(software -> lookUp(nodesById, software.all(APPLICATION + "ExecutionEnvironmentForeignKey"))
                             .isEmpty()));
         }
 
-        Queue queue(String name, Entry share, Freshness freshness) {
-            List<String> linked = share.all(SHARE + "ExecutionEnvironmentForeignKey", "GLUE2ShareResourceForeignKey");
+        Queue queue(String name, List<Entry> shares, Freshness freshness) {
+            Entry share = shares.get(0);
+            List<String> linked = share.all(NODES_OF_SHARE);
             List<NodeType> types = (linked.isEmpty() ? lookUp(nodesByManager, managerIds) : lookUp(nodesById, linked))
                     .stream()
                             .map(nodes -> nodeTypes.computeIfAbsent(nodes, this::nodeType))
                             .toList();
+            List<Entry> policies = policies(shares);
             List<Softenv> softenvs = types.isEmpty() ? everywhere : Queue.softenvsOf(types);
             Queue.Load load = new Queue.Load(
                     share.figure(SHARE + "FreeSlots"),
@@ -193,7 +222,20 @@ final class Glue2 {
                     load,
                     types,
                     softenvs,
-                    freshness);
+                    Access.of(policies.stream()
+                            .flatMap(policy -> policy.all("GLUE2PolicyRule").stream())
+                            .toList()),
+                    freshness,
+                    policies.isEmpty()
+                            ? share.origin()
+                            : share.origin().with("access", policies.get(0).dn()));
+        }
+
+        /** Who is given any of the shares, else who may use the service at all. */
+        private List<Entry> policies(List<Entry> shares) {
+            List<Entry> own =
+                    lookUp(policiesByShare, shares.stream().map(Glue2::shareId).toList());
+            return own.isEmpty() ? lookUp(policiesByEndpoint, endpointIds) : own;
         }
 
         private NodeType nodeType(Entry nodes) {
@@ -214,12 +256,16 @@ final class Glue2 {
                     nodes.text(NODES + "Platform").map(Synonyms::canonical),
                     interconnects.map(Synonyms::canonical).distinct().toList(),
                     nodes.infoAmount("berth.gpus").orElse(0L),
-                    nodes.info("berth.constraint").filter(FEATURE.asMatchPredicate()),
+                    nodes.info("berth.constraint").filter(SchedulerWord::isFeature),
                     own.isEmpty()
                             ? everywhere
                             : Stream.concat(everywhere.stream(), own.stream())
                                     .distinct()
-                                    .toList());
+                                    .toList(),
+                    networks.isEmpty() && !managers.isEmpty()
+                            ? nodes.origin()
+                                    .with("interconnect", managers.get(0).dn())
+                            : nodes.origin());
         }
     }
 
@@ -231,6 +277,10 @@ final class Glue2 {
                 // each time.
                 .sorted(Softenv.BY_NAME)
                 .toList();
+    }
+
+    private static String queueName(Entry share) {
+        return share.text(SHARE + "MappingQueue", "GLUE2EntityName").orElseGet(() -> shareId(share));
     }
 
     private static String shareId(Entry share) {

@@ -2,8 +2,8 @@ package berth.ldap;
 
 import berth.catalogue.Softenv;
 import berth.catalogue.Synonyms;
+import berth.text.SchedulerWord;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Reads a GLUE 2.0 application environment as a softenv. */
@@ -14,13 +14,9 @@ final class Glue2Software {
 
     /** Empty for an entry with no name, or whose module handle is not a module name. */
     static Optional<Softenv> softenv(Entry software, List<Entry> handles) {
-        Optional<String> module = handles.stream()
-                .filter(handle -> handle.text("GLUE2ApplicationHandleType")
-                        .filter("module"::equalsIgnoreCase)
-                        .isPresent())
-                .flatMap(handle -> handle.text("GLUE2ApplicationHandleValue").stream())
-                .findFirst();
-        if (module.filter(handle -> !SoftwareNames.isModule(handle)).isPresent()) {
+        Optional<String> module =
+                handles.stream().flatMap(handle -> module(handle).stream()).findFirst();
+        if (module.filter(handle -> !SchedulerWord.isModule(handle)).isPresent()) {
             return Optional.empty();
         }
         Optional<String> version = software.text(APPLICATION + "AppVersion");
@@ -32,19 +28,22 @@ final class Glue2Software {
                         module.or(() -> SoftwareNames.module(name, version)),
                         software.infoFlag("berth.default"),
                         software.infoFlag("berth.defaultVersion"),
-                        mpi(software, name)));
+                        mpi(software, name),
+                        software.origin()));
     }
 
     private static Optional<Softenv.Mpi> mpi(Entry software, String name) {
         Softenv.Launcher launcher =
-                switch (software.info("berth.launcher").orElse("").toLowerCase(Locale.ROOT)) {
-                    case "pmix" -> Softenv.Launcher.PMIX;
-                    case "pmi2" -> Softenv.Launcher.PMI2;
-                    default -> Softenv.Launcher.MPIRUN;
-                };
+                Softenv.Launcher.named(software.info("berth.launcher").orElse(""));
         return software.info("berth.mpi")
                 .map(Synonyms::canonical)
-                .or(() -> SoftwareNames.mpiType(name))
+                .or(() -> Softenv.mpiNamed(name))
                 .map(type -> new Softenv.Mpi(type, software.infoFlag("berth.defaultMpi"), launcher));
+    }
+
+    static Optional<String> module(Entry handle) {
+        return handle.text("GLUE2ApplicationHandleType")
+                .filter("module"::equalsIgnoreCase)
+                .flatMap(type -> handle.text("GLUE2ApplicationHandleValue"));
     }
 }

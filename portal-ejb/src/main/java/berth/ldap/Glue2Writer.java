@@ -1,99 +1,184 @@
 package berth.ldap;
 
 import berth.catalogue.Cluster;
+import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.text.DataSize;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import javax.naming.ldap.Rdn;
 
-/** Describes one cluster in GLUE 2.0: the hardware, software and free slots that Berth can find out about a machine. */
+/** Describes one cluster in GLUE 2.0, with every attribute that the schema demands. {@link Glue2} reads the same queues back. */
 final class Glue2Writer {
     private static final String INFO = "GLUE2EntityOtherInfo";
+    private static final String SHARE = "GLUE2ComputingShare";
+    private static final String NODES = "GLUE2ExecutionEnvironment";
+    private static final String APPLICATION = "GLUE2ApplicationEnvironment";
+    private static final String HANDLE = "GLUE2ApplicationHandle";
 
-    /** An entry named {@code key=id}. */
-    record Draft(String key, String id, Map<String, List<String>> attributes) {
-        static Draft of(String key, String id, String... objectClasses) {
-            return new Draft(key, id, new LinkedHashMap<>(Map.of("objectClass", List.of(objectClasses)))).with(key, id);
-        }
-
+    private record Draft(String dn, Map<String, List<String>> attributes) {
         Draft with(String name, Object value) {
             if (value instanceof Optional<?> optional) {
-                return optional.map(present -> with(name, present)).orElse(this);
+                optional.ifPresent(present -> with(name, present));
+            } else if (value instanceof Collection<?> values) {
+                values.forEach(each -> with(name, each));
+            } else {
+                attributes
+                        .computeIfAbsent(name, any -> new ArrayList<>())
+                        .add(value instanceof Duration time ? Long.toString(time.toSeconds()) : value.toString());
             }
-            attributes.computeIfAbsent(name, any -> new ArrayList<>()).add(value.toString());
             return this;
+        }
+
+        Draft info(String key, Optional<?> value) {
+            return with(INFO, value.map(present -> "berth." + key + "=" + present));
+        }
+
+        Draft flag(String key, boolean set) {
+            return info(key, Optional.of(set).filter(any -> set));
         }
     }
 
-    private Glue2Writer() {}
+    private final List<Draft> drafts = new ArrayList<>();
+    private final String service;
+    private final String manager;
+    private final String root;
+    private final Map<NodeType, String> nodeIds = new LinkedHashMap<>();
 
-    static List<Draft> records(List<Queue> queues) {
-        Cluster cluster = queues.get(0).cluster();
-        String service = cluster.serviceId();
-        String manager = service + ":manager";
-        List<Draft> records = new ArrayList<>();
-        records.add(Draft.of("GLUE2ServiceID", service, "GLUE2Service", "GLUE2ComputingService")
-                .with("GLUE2EntityName", cluster.name()));
-        records.add(Draft.of("GLUE2ManagerID", manager, "GLUE2Manager", "GLUE2ComputingManager")
+    private Glue2Writer(String service, String base) {
+        this.service = service;
+        this.manager = service + ":manager";
+        this.root = dnOf(service, base);
+    }
+
+    static String dnOf(String service, String base) {
+        return "GLUE2ServiceID=" + Rdn.escapeValue(service) + "," + base;
+    }
+
+    /** Parents come before their children, and the service first. */
+    static List<Entry> entries(Cluster cluster, List<Queue> queues, String base) {
+        Glue2Writer writer = new Glue2Writer(cluster.serviceId(), base);
+        writer.service(cluster, base);
+        Queue.nodeTypesOf(queues).forEach(writer::nodes);
+        Queue.softenvsIn(queues).forEach(writer::software);
+        queues.forEach(writer::share);
+        return writer.drafts.stream()
+                .map(draft -> new Entry(draft.dn(), draft.attributes()))
+                .toList();
+    }
+
+    private Draft entry(String parent, String key, String id, String... objectClasses) {
+        Draft draft = new Draft(key + "=" + Rdn.escapeValue(id) + "," + parent, new LinkedHashMap<>());
+        drafts.add(draft);
+        return draft.with("objectClass", List.of(objectClasses)).with(key, id);
+    }
+
+    private void service(Cluster cluster, String base) {
+        entry(base, "GLUE2ServiceID", service, "GLUE2Service", "GLUE2ComputingService")
+                .with("GLUE2EntityName", cluster.name())
+                .with("GLUE2ServiceType", "berth.cluster")
+                .with("GLUE2ServiceQualityLevel", "production")
+                .with("GLUE2ServiceAdminDomainForeignKey", "urn:berth");
+        entry(root, "GLUE2ManagerID", manager, "GLUE2Manager", "GLUE2ComputingManager")
+                .with("GLUE2ManagerProductName", cluster.isDiscovered() ? "slurm" : "fork")
+                .with("GLUE2ManagerServiceForeignKey", service)
                 .with("GLUE2ComputingManagerComputingServiceForeignKey", service)
-                .with(
-                        "GLUE2ComputingManagerWorkingAreaFree",
-                        cluster.freeDisk().map(free -> free.mebibytesDown() / 1024)));
-        queues.stream()
-                .flatMap(queue -> queue.nodeTypes().stream())
-                .distinct()
-                .forEach(type -> records.add(nodes(service, manager, type)));
-        queues.stream()
-                .flatMap(queue -> queue.softenvs().stream())
-                .distinct()
-                .forEach(softenv -> records.add(software(service, manager, softenv)));
-        queues.forEach(queue -> records.add(share(service, queue)));
-        return records;
+                .with("GLUE2ComputingManagerWorkingAreaFree", cluster.freeDisk().map(Glue2Writer::gibibytes));
     }
 
-    private static String nodesId(String service, NodeType type) {
-        return service + ":nodes:" + type.name().orElse("");
-    }
-
-    private static Draft nodes(String service, String manager, NodeType type) {
-        String prefix = "GLUE2ExecutionEnvironment";
-        return Draft.of("GLUE2ResourceID", nodesId(service, type), "GLUE2Resource", prefix)
+    /** Queues may have different shares of the same kind of node, which then has an entry for each. */
+    private void nodes(NodeType type) {
+        String named = service + ":nodes:" + type.name().orElse("");
+        String id = named;
+        for (int number = 2; nodeIds.containsValue(id); number++) {
+            id = named + ":" + number;
+        }
+        nodeIds.put(type, id);
+        entry(root, "GLUE2ResourceID", id, "GLUE2Resource", NODES)
                 .with("GLUE2EntityName", type.name())
-                .with(prefix + "ComputingManagerForeignKey", manager)
-                .with(prefix + "Platform", type.architecture())
-                .with(prefix + "TotalInstances", type.count())
-                .with(prefix + "LogicalCPUs", type.cores())
-                .with(prefix + "MainMemorySize", type.memory().map(DataSize::mebibytesDown))
-                .with(INFO, type.localDisk().map(disk -> "berth.localDiskGB=" + disk.mebibytesDown() / 1024));
+                .with("GLUE2ResourceManagerForeignKey", manager)
+                .with(NODES + "ComputingManagerForeignKey", manager)
+                .with(NODES + "Platform", type.architecture().orElse("UNDEFINEDVALUE"))
+                .with(NODES + "TotalInstances", type.count())
+                .with(NODES + "LogicalCPUs", type.cores())
+                .with(
+                        NODES + "MainMemorySize",
+                        type.memory().map(DataSize::mebibytesDown).orElse(0L))
+                .with(NODES + "NetworkInfo", type.interconnects())
+                .with(NODES + "OSFamily", "linux")
+                .with(NODES + "ConnectivityIn", "undefined")
+                .with(NODES + "ConnectivityOut", "undefined")
+                .info("localDiskGB", type.localDisk().map(Glue2Writer::gibibytes))
+                .info("gpus", Optional.of(type.gpus()).filter(gpus -> gpus > 0))
+                .info("constraint", type.constraint());
     }
 
-    private static Draft software(String service, String manager, Softenv softenv) {
-        String prefix = "GLUE2ApplicationEnvironment";
-        return Draft.of(prefix + "ID", service + ":softenv:" + softenv.label(), prefix)
-                .with(prefix + "ComputingManagerForeignKey", manager)
-                .with(prefix + "AppName", softenv.name())
-                .with(prefix + "AppVersion", softenv.version())
-                .with(prefix + "Description", softenv.description())
-                .with(INFO, softenv.mpi().map(mpi -> "berth.mpi=" + mpi.type()))
-                .with(INFO, softenv.mpi().filter(Softenv.Mpi::byDefault).map(mpi -> "berth.defaultMpi=true"));
+    private void software(Softenv softenv) {
+        String id = service + ":softenv:" + softenv.label();
+        Draft draft = entry(root, APPLICATION + "ID", id, APPLICATION)
+                .with(APPLICATION + "ComputingManagerForeignKey", manager)
+                .with(APPLICATION + "AppName", softenv.name())
+                .with(APPLICATION + "AppVersion", softenv.version())
+                .with(APPLICATION + "Description", softenv.description())
+                .flag("default", softenv.byDefault())
+                .flag("defaultVersion", softenv.defaultVersion());
+        softenv.mpi()
+                .ifPresent(mpi -> draft.with(APPLICATION + "ParallelSupport", "mpi")
+                        .info("mpi", Optional.of(mpi.type()))
+                        .flag("defaultMpi", mpi.byDefault())
+                        .info("launcher", Optional.of(mpi.launcher().name().toLowerCase(Locale.ROOT))));
+        // Without a handle, the module is name/version.
+        softenv.module()
+                .filter(module -> !module.equals(softenv.label()))
+                .ifPresent(module -> entry(draft.dn(), HANDLE + "ID", id + ":module", HANDLE)
+                        .with(HANDLE + "Type", "module")
+                        .with(HANDLE + "Value", module)
+                        .with(HANDLE + "ApplicationEnvironmentForeignKey", id));
     }
 
-    private static Draft share(String service, Queue queue) {
-        String prefix = "GLUE2ComputingShare";
-        Draft share = Draft.of("GLUE2ShareID", queue.sourceId(), "GLUE2Share", prefix)
-                .with("GLUE2EntityCreationTime", queue.freshness().takenAt().truncatedTo(ChronoUnit.SECONDS))
-                .with(prefix + "ComputingServiceForeignKey", service)
-                .with(prefix + "MappingQueue", queue.name())
-                .with(prefix + "ServingState", queue.state())
-                .with(prefix + "FreeSlots", queue.load().freeSlots());
-        queue.nodeTypes()
-                .forEach(type -> share.with(prefix + "ExecutionEnvironmentForeignKey", nodesId(service, type)));
-        return share;
+    private void share(Queue queue) {
+        Queue.Limits limits = queue.limits();
+        Freshness freshness = queue.freshness();
+        List<String> nodes = queue.nodeTypes().stream().map(nodeIds::get).toList();
+        Draft share = entry(root, "GLUE2ShareID", queue.sourceId(), "GLUE2Share", SHARE)
+                .with("GLUE2EntityCreationTime", freshness.takenAt().truncatedTo(ChronoUnit.SECONDS))
+                .with(
+                        "GLUE2EntityValidity",
+                        freshness.validUntil().map(end -> Duration.between(freshness.takenAt(), end)))
+                .with("GLUE2ShareServiceForeignKey", service)
+                .with(SHARE + "ComputingServiceForeignKey", service)
+                .with("GLUE2ShareResourceForeignKey", nodes)
+                .with(SHARE + "ExecutionEnvironmentForeignKey", nodes)
+                .with(SHARE + "MappingQueue", queue.name())
+                .with(SHARE + "ServingState", queue.state().orElse("UNDEFINEDVALUE"))
+                .with(SHARE + "MaxWallTime", limits.maxWalltime())
+                .with(SHARE + "MaxMultiSlotWallTime", limits.maxParallelWalltime())
+                .with(SHARE + "MinWallTime", limits.minWalltime())
+                .with(SHARE + "DefaultWallTime", limits.defaultWalltime())
+                .with(SHARE + "MaxSlotsPerJob", limits.maxCores())
+                .info("maxNodes", limits.maxNodes())
+                .with(SHARE + "MaxMainMemory", limits.maxMemory().map(DataSize::mebibytesDown))
+                .with(SHARE + "MaxDiskSpace", limits.maxDisk().map(Glue2Writer::gibibytes))
+                .with(SHARE + "FreeSlots", queue.load().freeSlots())
+                .with(SHARE + "EstimatedAverageWaitingTime", queue.load().waitingTime());
+        if (!queue.access().rules().isEmpty()) {
+            entry(share.dn(), "GLUE2PolicyID", queue.sourceId() + ":policy", "GLUE2Policy", "GLUE2MappingPolicy")
+                    .with("GLUE2PolicyScheme", "berth")
+                    .with("GLUE2PolicyRule", queue.access().rules())
+                    .with("GLUE2MappingPolicyShareForeignKey", queue.sourceId());
+        }
+    }
+
+    private static long gibibytes(DataSize size) {
+        return size.mebibytesDown() / 1024;
     }
 }

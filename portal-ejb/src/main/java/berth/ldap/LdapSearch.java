@@ -1,11 +1,8 @@
 package berth.ldap;
 
 import berth.settings.Settings;
-import berth.text.Causes;
 import berth.text.Times;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.directory.api.ldap.model.cursor.CursorException;
 import org.apache.directory.api.ldap.model.cursor.SearchCursor;
-import org.apache.directory.api.ldap.model.exception.LdapAuthenticationException;
 import org.apache.directory.api.ldap.model.exception.LdapException;
+import org.apache.directory.api.ldap.model.exception.LdapNoSuchObjectException;
 import org.apache.directory.api.ldap.model.message.ResultCodeEnum;
 import org.apache.directory.api.ldap.model.message.SearchRequest;
 import org.apache.directory.api.ldap.model.message.SearchRequestImpl;
@@ -25,12 +22,10 @@ import org.apache.directory.api.ldap.model.message.controls.PagedResults;
 import org.apache.directory.api.ldap.model.message.controls.PagedResultsImpl;
 import org.apache.directory.api.ldap.model.name.Dn;
 import org.apache.directory.ldap.client.api.LdapConnection;
-import org.apache.directory.ldap.client.api.LdapConnectionConfig;
-import org.apache.directory.ldap.client.api.LdapNetworkConnection;
 
 /** Fetches the computing entries under an {@code ldap://host:port/base}, page by page. */
 final class LdapSearch {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
     private static final Duration LONGEST = Duration.ofMinutes(5);
     private static final int PAGE = 500;
     private static final String FILTER = Stream.of(Glue2.CLASSES, Glue1.CLASSES, NorduGrid.CLASSES)
@@ -42,55 +37,19 @@ final class LdapSearch {
 
     /** @throws IOException with what went wrong at each address, if none gives a whole answer */
     static List<Entry> entries(Settings.Directory source) throws IOException {
-        List<String> failures = new ArrayList<>();
-        for (URI url : source.urls()) {
-            try {
-                return entries(source, url);
-            } catch (LdapAuthenticationException e) {
-                failures.add(url.getAuthority() + ": the bindDn or its password was refused");
-            } catch (IOException | LdapException | CursorException e) {
-                failures.add(url.getAuthority() + ": " + Causes.of(e));
-            }
-        }
-        throw new IOException(String.join("; ", failures));
+        return Connections.use(source, LdapSearch::under);
     }
 
     /** Part of a directory is never taken for the whole. */
-    private static List<Entry> entries(Settings.Directory source, URI url)
+    static List<Entry> under(LdapConnection connection, String base)
             throws IOException, LdapException, CursorException {
         Instant deadline = Instant.now().plus(LONGEST);
         List<Entry> entries = new ArrayList<>();
-        try (LdapConnection connection = new LdapNetworkConnection(configuration(source, url))) {
-            if (source.bind().isPresent()) {
-                connection.bind(
-                        source.bind().get().dn(),
-                        Files.readString(source.bind().get().passwordFile()).strip());
-            } else {
-                connection.anonymousBind();
-            }
-            byte[] cookie = {};
-            do {
-                cookie = page(connection, new Dn(url.getPath().substring(1)), cookie, entries, deadline);
-            } while (cookie.length > 0);
-            return entries;
-        }
-    }
-
-    private static LdapConnectionConfig configuration(Settings.Directory source, URI url) throws IOException {
-        boolean ldaps = url.getScheme().equalsIgnoreCase("ldaps");
-        LdapConnectionConfig config = new LdapConnectionConfig();
-        config.setLdapHost(url.getHost());
-        config.setLdapPort(
-                url.getPort() >= 0
-                        ? url.getPort()
-                        : ldaps ? LdapConnectionConfig.DEFAULT_LDAPS_PORT : LdapConnectionConfig.DEFAULT_LDAP_PORT);
-        config.setTimeout(PATIENCE.toMillis());
-        config.setUseSsl(ldaps);
-        config.setUseTls(source.startTls() && !ldaps);
-        if (ldaps || source.startTls()) {
-            config.setTrustManagers(Trust.in(source.caFile(), url.getHost()));
-        }
-        return config;
+        byte[] cookie = {};
+        do {
+            cookie = page(connection, new Dn(base), cookie, entries, deadline);
+        } while (cookie.length > 0);
+        return entries;
     }
 
     private static byte[] page(LdapConnection connection, Dn base, byte[] cookie, List<Entry> entries, Instant deadline)
@@ -114,6 +73,9 @@ final class LdapSearch {
                 }
             }
             SearchResultDone done = cursor.getSearchResultDone();
+            if (done != null && done.getLdapResult().getResultCode() == ResultCodeEnum.NO_SUCH_OBJECT) {
+                throw new LdapNoSuchObjectException("the base " + base.getName() + " does not exist");
+            }
             if (done == null || done.getLdapResult().getResultCode() != ResultCodeEnum.SUCCESS) {
                 throw new IOException("the search ended with "
                         + (done == null

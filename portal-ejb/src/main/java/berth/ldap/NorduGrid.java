@@ -1,5 +1,6 @@
 package berth.ldap;
 
+import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
@@ -66,7 +67,7 @@ final class NorduGrid {
 
     private static Queue queue(String source, Entry cluster, Entry queue, Freshness freshness) {
         String host = host(queue);
-        List<Softenv> softenvs = SoftwareNames.softenvs(cluster.all(CLUSTER + "runtimeenvironment"));
+        List<Softenv> softenvs = SoftwareNames.softenvs(cluster.all(CLUSTER + "runtimeenvironment"), cluster.origin());
         Function<String, Optional<Duration>> minutes =
                 name -> queue.amount(QUEUE + name).map(Duration::ofMinutes);
         Queue.Limits limits = new Queue.Limits(
@@ -83,6 +84,7 @@ final class NorduGrid {
         // Any status but "active" may be followed by a reason.
         Optional<String> state = queue.text(QUEUE + "status")
                 .map(status -> status.toLowerCase(Locale.ROOT).matches("active\\b.*") ? "production" : "inactive");
+        List<String> rules = queue.all(QUEUE + "acl");
         return new Queue(
                 new Cluster(
                         host,
@@ -90,7 +92,8 @@ final class NorduGrid {
                         host,
                         Cluster.Schema.NORDUGRID,
                         Set.of(host),
-                        cluster.figure(CLUSTER + "sessiondir-free").map(DataSize::mebibytes)),
+                        cluster.figure(CLUSTER + "sessiondir-free").map(DataSize::mebibytes),
+                        cluster.origin()),
                 queue.named(QUEUE + "name").orElseThrow(),
                 queue.dn().replaceAll("(?<!\\\\),\\s+", ","),
                 state,
@@ -98,7 +101,11 @@ final class NorduGrid {
                 new Queue.Load(free, Optional.empty()),
                 nodeTypes(cluster, queue, softenvs),
                 softenvs,
-                freshness);
+                Access.of(rules.isEmpty() ? cluster.all(CLUSTER + "acl") : rules),
+                freshness,
+                queue.origin()
+                        .with("freeSlots", cluster.dn())
+                        .with("access", (rules.isEmpty() ? cluster : queue).dn()));
     }
 
     /** One for each size of node that the cluster has. */
@@ -119,7 +126,12 @@ final class NorduGrid {
                 List.of(),
                 0,
                 Optional.empty(),
-                softenvs);
+                softenvs,
+                cluster.origin()
+                        .with("memory", (queue.amount(QUEUE + "nodememory").isPresent() ? queue : cluster).dn())
+                        .with(
+                                "architecture",
+                                (queue.text(QUEUE + "architecture").isPresent() ? queue : cluster).dn()));
         List<NodeType> types = NODES.matcher(String.join(" ", cluster.all(CLUSTER + "cpudistribution")))
                 .results()
                 .map(size -> type.apply(

@@ -1,22 +1,18 @@
 package berth.ldap;
 
+import berth.catalogue.Origin;
 import berth.catalogue.Softenv;
-import berth.catalogue.Synonyms;
+import berth.text.SchedulerWord;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What can be told from the name of a piece of software, which is all that GLUE 1.3 and NorduGrid publish of it. */
 final class SoftwareNames {
-    private static final Set<String> KNOWN_MPIS =
-            Set.of("openmpi", "mpich", "mpich2", "mvapich", "mvapich2", "intelmpi", "lam");
-    /** No path and no option: a module file is a program, so the directory must not choose where it comes from. */
-    private static final Pattern MODULE = Pattern.compile("(?!.*\\.\\.)[A-Za-z0-9_][A-Za-z0-9_.+@:/-]*");
 
     private static final Pattern VERSIONED = Pattern.compile("(.+?)-(\\d.*)");
     private static final Map<String, String> INTERCONNECTS = Map.of(
@@ -24,22 +20,16 @@ final class SoftwareNames {
 
     private SoftwareNames() {}
 
-    static boolean isModule(String handle) {
-        return MODULE.matcher(handle).matches();
-    }
-
     static Optional<String> module(String name, Optional<String> version) {
-        return Optional.of(name + version.map(each -> "/" + each).orElse("")).filter(SoftwareNames::isModule);
-    }
-
-    static Optional<String> mpiType(String name) {
-        return Optional.of(Synonyms.canonical(name.substring(name.lastIndexOf('/') + 1)))
-                .filter(KNOWN_MPIS::contains);
+        return Optional.of(name + version.map(each -> "/" + each).orElse("")).filter(SchedulerWord::isModule);
     }
 
     /** From tags such as {@code OPENMPI-1.0.2-ICC} and {@code APPS/CHEM/SOLVER-1.10}. */
-    static List<Softenv> softenvs(List<String> tags) {
-        return tags.stream().map(SoftwareNames::softenv).sorted(Softenv.BY_NAME).toList();
+    static List<Softenv> softenvs(List<String> tags, Origin origin) {
+        return tags.stream()
+                .map(tag -> softenv(tag, origin))
+                .sorted(Softenv.BY_NAME)
+                .toList();
     }
 
     static List<String> interconnects(List<String> tags) {
@@ -49,7 +39,7 @@ final class SoftwareNames {
                 .toList();
     }
 
-    private static Softenv softenv(String tag) {
+    private static Softenv softenv(String tag, Origin origin) {
         Matcher versioned = VERSIONED.matcher(tag);
         String name = versioned.matches() ? versioned.group(1) : tag;
         Optional<String> version = versioned.matches() ? Optional.of(versioned.group(2)) : Optional.empty();
@@ -60,6 +50,7 @@ final class SoftwareNames {
                 module(name, version),
                 false,
                 false,
-                mpiType(name).map(type -> new Softenv.Mpi(type, false, Softenv.Launcher.MPIRUN)));
+                Softenv.mpiNamed(name).map(type -> new Softenv.Mpi(type, false, Softenv.Launcher.MPIRUN)),
+                origin);
     }
 }

@@ -2,12 +2,16 @@ package berth.ldap;
 
 import berth.catalogue.Catalogue;
 import berth.catalogue.Cluster;
+import berth.catalogue.Finding;
+import berth.catalogue.Overriding;
 import berth.catalogue.Queue;
+import berth.settings.Overrides;
 import berth.settings.Settings;
 import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -23,29 +28,52 @@ import java.util.stream.Stream;
 
 /** Reads sources, and joins what they publish into one catalogue. */
 public final class Sources {
-    /** What one source published at one moment, and what had to be left out of it. */
-    public record Reading(List<Entry> entries, Catalogue catalogue, List<Message> complaints) {}
+    /** What one source published at one moment, and what is wrong with its entries. */
+    public record Reading(List<Entry> entries, Catalogue catalogue, List<Finding> findings) {
+        public Reading with(List<Finding> more) {
+            return new Reading(
+                    entries,
+                    catalogue,
+                    Stream.concat(findings.stream(), more.stream()).toList());
+        }
+    }
 
-    /** The name that the settings give to one service of one source. */
-    public record Claim(String name, String source, String serviceId) {}
+    /** The name that the settings give to one service of one source, and what they override there. */
+    public record Claim(String name, String source, String serviceId, Optional<Overrides> overrides) {
+        List<Queue> queuesIn(List<Catalogue> parts) {
+            return parts.stream()
+                    .flatMap(part -> part.queues().stream())
+                    .filter(queue -> isOf(queue.cluster()))
+                    .toList();
+        }
+
+        boolean isOf(Cluster cluster) {
+            return cluster.source().equals(source) && cluster.serviceId().equals(serviceId);
+        }
+    }
 
     private Sources() {}
 
     public static Reading read(Settings.Source source, Instant now) throws IOException {
         if (source instanceof Settings.Directory directory) {
             List<Entry> entries = LdapSearch.entries(directory);
-            return new Reading(entries, catalogue(entries, source.name(), now, true), List.of());
+            return new Reading(
+                    entries, catalogue(entries, source.name(), now, true), EntryAudit.of(source.name(), entries));
         }
         Path file = ((Settings.LdifFile) source).file();
         Ldif ldif = Ldif.read(file);
         return new Reading(
-                ldif.entries(),
-                catalogue(
                         ldif.entries(),
-                        source.name(),
-                        Files.getLastModifiedTime(file).toInstant(),
-                        false),
-                ldif.complaints());
+                        catalogue(
+                                ldif.entries(),
+                                source.name(),
+                                Files.getLastModifiedTime(file).toInstant(),
+                                false),
+                        ldif.complaints().stream()
+                                .map(complaint -> Finding.ofSource(
+                                        Finding.Severity.ERROR, source.name(), "finding.left-out", complaint))
+                                .toList())
+                .with(EntryAudit.of(source.name(), ldif.entries()));
     }
 
     private static Catalogue catalogue(List<Entry> entries, String source, Instant readAt, boolean expires) {
@@ -64,13 +92,10 @@ public final class Sources {
     public static Catalogue join(List<Catalogue> parts, List<Claim> claims) {
         Map<Cluster, List<Queue>> published = new LinkedHashMap<>();
         parts.stream()
-                .distinct()
-                .flatMap(part -> part.queues().stream()
-                        .sorted(Comparator.comparing(queue -> queue.cluster().serviceId())))
-                .sorted(Comparator.comparing(queue -> queue.cluster().schema()))
-                .forEach(queue -> published
-                        .computeIfAbsent(queue.cluster(), any -> new ArrayList<>())
-                        .add(queue));
+                .flatMap(part -> part.byCluster().entrySet().stream()
+                        .sorted(Comparator.comparing(each -> each.getKey().serviceId())))
+                .sorted(Comparator.comparing(each -> each.getKey().schema()))
+                .forEach(each -> published.putIfAbsent(each.getKey(), each.getValue()));
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<String> services = new HashSet<>();
         Map<String, Cluster.Schema> seenIn = new HashMap<>();
@@ -84,10 +109,20 @@ public final class Sources {
             names.add(claim.name());
             services.add(claim.serviceId());
             published.entrySet().stream()
-                    .filter(each -> each.getKey().source().equals(claim.source())
-                            && each.getKey().serviceId().equals(claim.serviceId()))
+                    .filter(each -> claim.isOf(each.getKey()))
                     .findFirst()
-                    .ifPresent(each -> add.accept(claim.name(), each.getValue()));
+                    .ifPresent(each -> {
+                        // A hidden queue must not come back through another schema.
+                        each.getValue()
+                                .forEach(queue -> places(queue)
+                                        .forEach(place -> seenIn.putIfAbsent(
+                                                place, queue.cluster().schema())));
+                        add.accept(
+                                claim.name(),
+                                claim.overrides()
+                                        .map(given -> Overriding.apply(given, each.getValue()))
+                                        .orElse(each.getValue()));
+                    });
         }
         published.forEach((cluster, own) -> {
             List<Queue> unseen = own.stream()
@@ -99,6 +134,50 @@ public final class Sources {
             }
         });
         return new Catalogue(queues);
+    }
+
+    /** What is wrong between the sources and the settings, or between two accounts of one queue. */
+    public static List<Finding> conflicts(List<Catalogue> parts, List<Claim> claims) {
+        List<Finding> findings = new ArrayList<>();
+        for (Claim claim : claims) {
+            List<Queue> own = claim.queuesIn(parts);
+            if (own.isEmpty()) {
+                findings.add(new Finding(
+                        Finding.Severity.ERROR,
+                        claim.source(),
+                        claim.name(),
+                        "",
+                        Message.of("finding.no-service", claim.source(), claim.serviceId())));
+            } else {
+                claim.overrides().ifPresent(given -> findings.addAll(Overriding.unmatched(given, own)));
+            }
+        }
+        Map<String, Queue> seen = new HashMap<>();
+        parts.forEach(part -> part.queues().stream()
+                .filter(queue -> queue.limits().maxWalltime().isPresent())
+                .forEach(queue -> places(queue)
+                        .flatMap(place -> Stream.ofNullable(seen.putIfAbsent(place, queue)))
+                        .filter(other ->
+                                other.cluster().schema() != queue.cluster().schema() && !sameMinutes(other, queue))
+                        .findFirst()
+                        .ifPresent(other -> findings.add(new Finding(
+                                Finding.Severity.WARNING,
+                                queue.cluster().source(),
+                                queue.id(),
+                                queue.origin().dn(),
+                                Message.of(
+                                        "finding.schemas-differ",
+                                        queue.limits().maxWalltime().orElseThrow(),
+                                        other.limits().maxWalltime().orElseThrow(),
+                                        other.sourceId()))))));
+        return findings;
+    }
+
+    private static boolean sameMinutes(Queue a, Queue b) {
+        return a.limits()
+                .maxWalltime()
+                .map(Duration::toMinutes)
+                .equals(b.limits().maxWalltime().map(Duration::toMinutes));
     }
 
     /** What a queue is known by in every schema. */

@@ -1,8 +1,10 @@
 package berth.local;
 
+import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.catalogue.Synonyms;
@@ -24,7 +26,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What this machine offers to jobs. */
-public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi> mpis) {
+public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi> mpis, Instant inspectedAt) {
     public static final String SERVICE = "urn:berth:local";
 
     public static LocalMachine inspect(Path area) throws IOException {
@@ -32,7 +34,11 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return new LocalMachine(
-                area, usableCores(), DataSize.mebibytes(memory >> 20), LocalMpi.find(area.resolve("mpi")));
+                area,
+                usableCores(),
+                DataSize.mebibytes(memory >> 20),
+                LocalMpi.find(area.resolve("mpi")),
+                Instant.now());
     }
 
     /** Physical cores, except in a virtual machine, whose account of them is made up. */
@@ -58,7 +64,8 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
                         Optional.empty(),
                         false,
                         false,
-                        Optional.of(new Softenv.Mpi(mpi.type(), mpi.equals(mpis.get(0)), Softenv.Launcher.MPIRUN))))
+                        Optional.of(new Softenv.Mpi(mpi.type(), mpi.equals(mpis.get(0)), Softenv.Launcher.MPIRUN)),
+                        Origin.NONE))
                 .toList();
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
         NodeType node = new NodeType(
@@ -71,16 +78,9 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
                 List.of(),
                 0,
                 Optional.empty(),
-                softenvs);
-        Queue.Limits none = new Queue.Limits(
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty());
+                softenvs,
+                Origin.NONE);
+
         return new Queue(
                 new Cluster(
                         Settings.LOCAL,
@@ -88,15 +88,18 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
                         SERVICE,
                         Cluster.Schema.GLUE_2,
                         Set.of(),
-                        Optional.of(freeSpace(area))),
+                        Optional.of(freeSpace(area)),
+                        Origin.NONE),
                 "default",
                 SERVICE + ":default",
                 Optional.of("production"),
-                none,
+                Queue.Limits.NONE,
                 new Queue.Load(Optional.of(cores), Optional.empty()),
                 List.of(node),
                 softenvs,
-                new Freshness(Instant.now(), Optional.empty()));
+                Access.OPEN,
+                new Freshness(inspectedAt, Optional.empty()),
+                Origin.NONE);
     }
 
     private static DataSize freeSpace(Path path) throws IOException {

@@ -17,9 +17,19 @@ import java.util.stream.Stream;
 public record Planner(Catalogue catalogue, Situation situation) {
     /** @throws InvalidInput if the job names a queue or a cluster that does not exist */
     public Plan plan(JobDescription job) {
+        return plan(job, Optional.empty());
+    }
+
+    /** @param wanted the id of the one queue that may be chosen, even if another is better */
+    public Plan plan(JobDescription job, Optional<String> wanted) {
         checkNames(job);
         List<Candidate> candidates = candidates(job);
-        Optional<Candidate> chosen = choose(job, candidates);
+        Optional<Candidate> chosen = choose(
+                job,
+                wanted.map(id -> candidates.stream()
+                                .filter(each -> each.queue().id().equals(id))
+                                .toList())
+                        .orElse(candidates));
         Suggestions suggestions = new Suggestions(this, job);
         return new Plan(
                 job,
@@ -27,7 +37,13 @@ public record Planner(Catalogue catalogue, Situation situation) {
                 candidates,
                 chosen.map(winner -> Warnings.about(job, winner, candidates, situation.now()))
                         .orElse(List.of()),
-                chosen.map(suggestions::toImprove).orElseGet(() -> suggestions.toFit(candidates)));
+                chosen.map(winner -> suggestions.toImprove(winner, candidates))
+                        .orElseGet(() -> suggestions.toFit(candidates)));
+    }
+
+    /** The same planner with only these queues. */
+    Planner among(Stream<Candidate> candidates) {
+        return new Planner(new Catalogue(candidates.map(Candidate::queue).toList()), situation);
     }
 
     Optional<Candidate> choose(JobDescription job) {
@@ -35,10 +51,10 @@ public record Planner(Catalogue catalogue, Situation situation) {
     }
 
     private List<Candidate> candidates(JobDescription job) {
-        return job.routing().queue().map(catalogue::named).orElse(catalogue.queues()).stream()
-                .map(queue -> Candidate.judge(job, queue, situation))
-                .sorted(Ranking.of(job))
-                .toList();
+        return Ranking.sorted(
+                job,
+                job.routing().queue().map(catalogue::named).orElse(catalogue.queues()).stream()
+                        .map(new Judge(job, situation)::on));
     }
 
     private static Optional<Candidate> choose(JobDescription job, List<Candidate> ranked) {

@@ -1,8 +1,10 @@
 package berth.placement;
 
+import berth.catalogue.Access;
 import berth.catalogue.Queue;
 import berth.text.Message;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Requirements on the queue itself: that it is open, to this user, where the job's files are, for long enough. */
@@ -11,24 +13,37 @@ final class QueueChecks {
 
     static Optional<Check> state(Trial trial) {
         Queue queue = trial.queue();
+        Optional<String> pause = trial.situation().pause(queue);
         return Optional.of(Check.of(
                 "state",
-                queue.takesJobs(),
+                queue.takesJobs() && pause.isEmpty(),
                 Message.of("asked.open"),
-                queue.state()
-                        .map(state -> Message.of("offered.state", state))
+                pause.map(message -> Message.of("offered.paused", message))
+                        .or(() -> queue.state().map(state -> Message.of("offered.state", state)))
                         .orElse(Message.of("offered.unpublished"))));
     }
 
     static Optional<Check> access(Trial trial) {
-        return trial.situation()
-                .usableClusters()
-                .map(usable -> usable.contains(trial.queue().cluster().name()))
-                .map(usable -> Check.of(
-                        "access",
-                        usable,
-                        Message.of("asked.access"),
-                        Message.of(usable ? "offered.access" : "offered.no-access")));
+        if (trial.situation().logins().isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Situation.Login> login = trial.situation().login(trial.queue());
+        if (login.isEmpty()) {
+            return Optional.of(Check.of("access", false, Message.of("asked.access"), Message.of("offered.no-access")));
+        }
+        Access access = trial.queue().access();
+        List<String> vos = login.get().vos();
+        return trial.job()
+                .routing()
+                .account()
+                .filter(account -> !access.admitsAccount(account))
+                .map(account -> Message.of("asked.account", account))
+                .or(() -> vos.isEmpty() || access.admitsMemberOf(vos)
+                        ? Optional.empty()
+                        : Optional.of(Message.of("asked.member", vos)))
+                .map(asked -> Check.of("access", false, asked, Message.of("offered.rules", access.rules())))
+                .or(() -> Optional.of(
+                        Check.of("access", true, Message.of("asked.access"), Message.of("offered.access"))));
     }
 
     static Optional<Check> files(Trial trial) {

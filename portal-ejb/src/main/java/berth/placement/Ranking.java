@@ -3,17 +3,23 @@ package berth.placement;
 import berth.description.JobDescription;
 import berth.text.Message;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The order of candidates, best first. */
 final class Ranking {
-    private static final Duration FOREVER = Duration.ofSeconds(Long.MAX_VALUE);
+    private static final long NEVER = Long.MAX_VALUE;
 
     /** Lower is better. {@code reason} tells a user why a queue that fits lost on it. */
-    private record Criterion(String reason, Comparator<Candidate> order) {}
+    private record Criterion(String reason, ToLongFunction<Candidate> score) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
+    private record Scored(Candidate candidate, long[] scores) {}
 
     private static final List<Criterion> TIMED = criteria(true);
     private static final List<Criterion> UNTIMED = criteria(false);
@@ -22,55 +28,64 @@ final class Ranking {
 
     private static List<Criterion> criteria(boolean hasWalltime) {
         return List.of(
-                by("ranking.verdict", Candidate::verdict),
-                by("ranking.stale", Candidate::stale),
-                by("ranking.gpus", each -> each.nodeType().gpus() > 0),
-                by(
+                new Criterion("ranking.verdict", each -> each.verdict().compareTo(Verdict.FITS)),
+                avoiding("ranking.unreachable", each -> each.outage().isPresent()),
+                avoiding("ranking.stale", Candidate::stale),
+                avoiding("ranking.gpus", each -> each.nodeType().gpus() > 0),
+                avoiding(
                         "ranking.promoted",
                         each -> each.reservation().filter(Reservation::promoted).isPresent()),
-                by(
+                new Criterion(
                         "ranking.time-granted",
-                        each -> hasWalltime
-                                ? Duration.ZERO
-                                : each.reservation()
-                                        .flatMap(Reservation::walltime)
-                                        .orElse(FOREVER)
-                                        .negated()),
-                by("ranking.busy", each -> !each.startsNow()),
-                by(
+                        each -> hasWalltime ? 0 : -seconds(each.reservation().flatMap(Reservation::walltime))),
+                avoiding("ranking.busy", each -> !each.startsNow()),
+                new Criterion(
                         "ranking.wait",
                         each -> each.startsNow()
-                                ? Duration.ZERO
-                                : each.queue().load().waitingTime().orElse(FOREVER)),
-                by(
+                                ? 0
+                                : seconds(each.queue().load().waitingTime())),
+                new Criterion(
                         "ranking.idle",
-                        each -> each.reservation().map(Reservation::idleCores).orElse(Long.MAX_VALUE)),
-                by("ranking.limit", each -> each.walltimeLimit().orElse(FOREVER)),
-                by("ranking.id", each -> each.queue().id()));
+                        each -> each.reservation().map(Reservation::idleCores).orElse(NEVER)),
+                new Criterion("ranking.limit", each -> seconds(each.walltimeLimit())));
     }
 
-    private static <T extends Comparable<T>> Criterion by(String reason, Function<Candidate, T> key) {
-        return new Criterion(reason, Comparator.comparing(key));
+    private static Criterion avoiding(String reason, Predicate<Candidate> flaw) {
+        return new Criterion(reason, each -> flaw.test(each) ? 1 : 0);
+    }
+
+    private static long seconds(Optional<Duration> time) {
+        return time.isPresent() ? time.get().toSeconds() : NEVER;
+    }
+
+    private static long[] scores(JobDescription job, Candidate candidate) {
+        List<Criterion> criteria = criteriaFor(job);
+        long[] scores = new long[criteria.size()];
+        Arrays.setAll(scores, i -> criteria.get(i).score().applyAsLong(candidate));
+        return scores;
+    }
+
+    private static List<Criterion> criteriaFor(JobDescription job) {
+        return job.needs().walltime().isPresent() ? TIMED : UNTIMED;
     }
 
     static Comparator<Candidate> of(JobDescription job) {
-        return (a, b) -> deciding(job, a, b)
-                .map(criterion -> criterion.order().compare(a, b))
-                .orElse(0);
+        return (a, b) -> Arrays.compare(scores(job, a), scores(job, b));
+    }
+
+    /** @param candidates by queue id, which is the order that ties keep */
+    static List<Candidate> sorted(JobDescription job, Stream<Candidate> candidates) {
+        return candidates
+                .map(each -> new Scored(each, scores(job, each)))
+                .sorted((a, b) -> Arrays.compare(a.scores(), b.scores()))
+                .map(Scored::candidate)
+                .toList();
     }
 
     static Message whyBehind(JobDescription job, Candidate loser, Candidate winner) {
+        int deciding = Arrays.mismatch(scores(job, loser), scores(job, winner));
         return Message.of(
-                deciding(job, loser, winner).orElseThrow().reason(),
+                deciding < 0 ? "ranking.id" : criteriaFor(job).get(deciding).reason(),
                 winner.queue().id());
-    }
-
-    private static Optional<Criterion> deciding(JobDescription job, Candidate a, Candidate b) {
-        for (Criterion criterion : job.needs().walltime().isPresent() ? TIMED : UNTIMED) {
-            if (criterion.order().compare(a, b) != 0) {
-                return Optional.of(criterion);
-            }
-        }
-        return Optional.empty();
     }
 }

@@ -3,24 +3,32 @@ package berth.placement;
 import berth.catalogue.Queue;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What planning needs to know that no directory publishes.
  *
- * @param usableClusters those that the user has a way into; empty when access is not checked
- * @param ownJobs Berth's unfinished jobs, whoever owns them
+ * @param logins by cluster, for those that the user has a way into; empty when access is not checked
+ * @param ownJobs by cluster, Berth's unfinished jobs, whoever owns them
+ * @param pauses the admin's message, by the id of each paused queue
  */
-public record Situation(Instant now, Optional<Set<String>> usableClusters, List<OwnJob> ownJobs) {
+public record Situation(
+        Instant now,
+        Optional<Map<String, Login>> logins,
+        Map<String, List<OwnJob>> ownJobs,
+        Map<String, String> pauses) {
+    /**
+     * @param vos those that the account belongs to; if none is known, rules about VOs are not checked
+     * @param outage why the cluster does not answer, if it does not
+     */
+    public record Login(List<String> vos, Optional<String> outage) {}
+
     public record OwnJob(
             String cluster, String queue, Optional<String> nodeType, long cores, Optional<Instant> startedAt) {
         /** Queues that share nodes also share the jobs on them. */
         boolean isMissingFrom(Queue published) {
-            return cluster.equals(published.cluster().name())
-                    && startedAt
-                            .filter(published.freshness().takenAt()::isAfter)
-                            .isEmpty()
+            return startedAt.filter(published.freshness().takenAt()::isAfter).isEmpty()
                     && (queue.equals(published.name())
                             || (nodeType.isPresent()
                                     && published.nodeTypes().stream()
@@ -29,16 +37,27 @@ public record Situation(Instant now, Optional<Set<String>> usableClusters, List<
     }
 
     public static Situation offline(Instant now) {
-        return new Situation(now, Optional.empty(), List.of());
+        return new Situation(now, Optional.empty(), Map.of(), Map.of());
+    }
+
+    Optional<Login> login(Queue queue) {
+        return logins.map(all -> all.get(queue.cluster().name()));
+    }
+
+    Optional<String> pause(Queue queue) {
+        return pauses.isEmpty() ? Optional.empty() : Optional.ofNullable(pauses.get(queue.id()));
     }
 
     Optional<Long> freeSlots(Queue queue) {
-        return queue.load()
-                .freeSlots()
-                .map(free -> free
-                        - ownJobs.stream()
-                                .filter(job -> job.isMissingFrom(queue))
-                                .mapToLong(OwnJob::cores)
-                                .sum());
+        List<OwnJob> here = ownJobs.get(queue.cluster().name());
+        return here == null
+                ? queue.load().freeSlots()
+                : queue.load()
+                        .freeSlots()
+                        .map(free -> free
+                                - here.stream()
+                                        .filter(job -> job.isMissingFrom(queue))
+                                        .mapToLong(OwnJob::cores)
+                                        .sum());
     }
 }

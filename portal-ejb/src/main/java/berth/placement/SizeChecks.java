@@ -3,9 +3,7 @@ package berth.placement;
 import berth.description.Layout;
 import berth.text.DataSize;
 import berth.text.Message;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Requirements on amounts: cores, nodes, memory and disk. */
 final class SizeChecks {
@@ -53,9 +51,7 @@ final class SizeChecks {
         Message asked = Message.of(
                 trial.packing().promoted() && !isTooHeavy(trial) ? "asked.nodes-promoted" : "asked.nodes", nodes);
         Optional<Long> limit = trial.queue().limits().maxNodes();
-        Message offered = Stream.of(limit, trial.node().count())
-                .flatMap(Optional::stream)
-                .min(Comparator.naturalOrder())
+        Message offered = Trial.least(limit, trial.node().count())
                 .map(most -> Message.of("offered.at-most", most))
                 .orElse(Message.of("offered.no-limit"));
         return beyond("nodes", nodes, asked, limit, trial.node().count())

@@ -8,7 +8,6 @@ import berth.text.DataSize;
 import berth.text.Message;
 import berth.text.Times;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -24,6 +23,10 @@ import java.util.stream.Stream;
 final class Suggestions {
     private static final int QUEUES_TRIED = 12;
     private static final int MOST_OFFERED = 5;
+
+    /** A change is planned on the likeliest queues alone, so that a large catalogue is not gone through again for each. */
+    private static final int QUEUES_PLANNED = 100;
+
     private static final double NEAR_MISS = 1.15;
     private static final Set<String> MENDABLE = Set.of("walltime", "cores", "nodes", "memory", "localDisk", "disk");
 
@@ -47,7 +50,7 @@ final class Suggestions {
     }
 
     /** Ways around a promotion. */
-    List<Suggestion> toImprove(Candidate chosen) {
+    List<Suggestion> toImprove(Candidate chosen, List<Candidate> candidates) {
         Reservation now = chosen.reservation().orElseThrow();
         if (!now.promoted()) {
             return List.of();
@@ -63,8 +66,9 @@ final class Suggestions {
                     .filter(asked -> asked > share && asked <= share * NEAR_MISS)
                     .ifPresent(asked -> changes.add(memory.setTo(share, job)));
         }
+        Planner likeliest = planner.among(candidates.stream().limit(QUEUES_PLANNED));
         return changes.stream()
-                .flatMap(change -> planner
+                .flatMap(change -> likeliest
                         .choose(job.with(change))
                         .filter(next -> next.reservation()
                                 .filter(then -> then.leastCores() < now.leastCores() || !then.promoted())
@@ -77,14 +81,8 @@ final class Suggestions {
     /** Topology first, then amounts, then another choice of queue. */
     List<Suggestion> toFit(List<Candidate> candidates) {
         Set<Set<String>> fieldsSeen = new HashSet<>();
-        Stream<Map<String, Object>> mended = candidates.stream()
-                .filter(each -> each.obstacles().stream()
-                        .allMatch(check -> check.verdict() == Verdict.NO && MENDABLE.contains(check.requirement())))
-                .sorted(Comparator.comparingInt(
-                                (Candidate each) -> each.obstacles().size())
-                        .thenComparing(
-                                each -> each.walltimeLimit().orElse(ChronoUnit.FOREVER.getDuration()),
-                                Comparator.reverseOrder()))
+        List<Candidate> nearest = nearest(candidates);
+        Stream<Map<String, Object>> mended = nearest.stream()
                 .limit(QUEUES_TRIED)
                 .flatMap(each -> mend(each).stream())
                 .sorted(Comparator.comparingDouble(Change::cost))
@@ -99,10 +97,38 @@ final class Suggestions {
                 .map(each -> Map.<String, Object>of("queue", each.queue().id()));
         Stream<Map<String, Object>> anyQueue =
                 job.routing().queue().stream().map(queue -> Map.<String, Object>of("queue", Optional.empty()));
-        return Stream.of(mended, namingUnknown, anyQueue)
-                .flatMap(changes -> changes)
-                .flatMap(change -> planner.choose(job.with(change)).map(next -> suggestion(change, next)).stream())
+        return Stream.concat(
+                        planned(mended, planner.among(nearest.stream())),
+                        planned(Stream.concat(namingUnknown, anyQueue), planner))
                 .toList();
+    }
+
+    private Stream<Suggestion> planned(Stream<Map<String, Object>> changes, Planner on) {
+        return changes.flatMap(change -> on.choose(job.with(change)).map(next -> suggestion(change, next)).stream());
+    }
+
+    /** Of the queues that other amounts could mend, those with the fewest obstacles and then the most time. */
+    private static List<Candidate> nearest(List<Candidate> candidates) {
+        record Near(Candidate candidate, int obstacles, long seconds) {}
+        List<Near> near = new ArrayList<>();
+        for (Candidate each : candidates) {
+            int obstacles = 0;
+            boolean mendable = true;
+            for (Check check : each.checks()) {
+                if (check.verdict() != Verdict.FITS) {
+                    obstacles++;
+                    mendable &= check.verdict() == Verdict.NO && MENDABLE.contains(check.requirement());
+                }
+            }
+            if (mendable) {
+                near.add(new Near(
+                        each,
+                        obstacles,
+                        each.walltimeLimit().map(Duration::toSeconds).orElse(Long.MAX_VALUE)));
+            }
+        }
+        near.sort(Comparator.comparingInt(Near::obstacles).thenComparingLong(each -> -each.seconds()));
+        return near.stream().limit(QUEUES_PLANNED).map(Near::candidate).toList();
     }
 
     private List<Change> mend(Candidate candidate) {
@@ -141,10 +167,8 @@ final class Suggestions {
                 change = change.and(
                         Map.of("walltime", Times.format(allowed)), cost(asked.toSeconds(), allowed.toSeconds()));
             } else if (check.requirement().equals("disk")) {
-                DataSize allowed = Stream.of(
+                DataSize allowed = Trial.least(
                                 queue.limits().maxDisk(), queue.cluster().freeDisk())
-                        .flatMap(Optional::stream)
-                        .min(Comparator.naturalOrder())
                         .orElseThrow();
                 if (allowed.bytes() > 0) {
                     change = change.and(
@@ -201,7 +225,8 @@ final class Suggestions {
     }
 
     private boolean fits(Change change, Queue queue) {
-        return Candidate.judge(job.with(change.fields()), queue, planner.situation())
+        return new Judge(job.with(change.fields()), planner.situation())
+                        .on(queue)
                         .verdict()
                 == Verdict.FITS;
     }

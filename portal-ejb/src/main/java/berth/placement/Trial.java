@@ -2,14 +2,11 @@ package berth.placement;
 
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
-import berth.catalogue.Softenv;
 import berth.description.JobDescription;
 import berth.description.JobType;
 import berth.text.DataSize;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One job, tried on one node type of one queue. */
 record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Situation situation) {
@@ -19,11 +16,11 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
 
     /** What the job asks for, else the queue's default, else its limit. */
     Optional<Duration> walltime() {
-        return job.needs()
-                .walltime()
-                .or(() -> Stream.of(queue.limits().defaultWalltime(), walltimeLimit())
-                        .flatMap(Optional::stream)
-                        .min(Comparator.naturalOrder()));
+        return job.needs().walltime().or(() -> least(queue.limits().defaultWalltime(), walltimeLimit()));
+    }
+
+    static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {
+        return b.isEmpty() || (a.isPresent() && a.get().compareTo(b.get()) <= 0) ? a : b;
     }
 
     Optional<Reservation> reservation(Loadout software) {
@@ -46,7 +43,7 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
                         threads,
                         memoryPerRank(),
                         walltime(),
-                        software.softenvs().stream().map(Softenv::label).toList()));
+                        software.labels()));
     }
 
     boolean overflows(Optional<DataSize> perProcess, Optional<DataSize> capacity) {

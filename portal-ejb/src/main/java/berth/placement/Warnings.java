@@ -6,9 +6,12 @@ import berth.text.DataSize;
 import berth.text.Message;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** What a user should know about the chosen queue before submitting. */
 final class Warnings {
@@ -47,14 +50,19 @@ final class Warnings {
         if (chosen.mayLandElsewhere()) {
             warnings.add(Message.of("warning.mixed-nodes", queue));
         }
+        chosen.outage()
+                .ifPresent(cause -> warnings.add(Message.of(
+                        "warning.unreachable", chosen.queue().cluster().name(), cause)));
+        List<String> versions = requested(job, chosen);
+        Set<Loadout> compared = Collections.newSetFromMap(new IdentityHashMap<>());
         candidates.stream()
-                .filter(other -> other.verdict() == Verdict.FITS)
-                .filter(other -> !requested(job, other).equals(requested(job, chosen)))
+                .filter(other -> other.verdict() == Verdict.FITS && compared.add(other.software()))
+                .filter(other -> !requested(job, other).equals(versions))
                 .findFirst()
                 .ifPresent(other -> warnings.add(Message.of(
                         "warning.versions-differ",
                         queue,
-                        requested(job, chosen),
+                        versions,
                         other.queue().id(),
                         requested(job, other))));
         return List.copyOf(warnings);

@@ -1,150 +1,142 @@
 package berth.runtime;
 
-import berth.application.Site;
 import berth.catalogue.Catalogue;
+import berth.catalogue.Finding;
 import berth.dispatch.Worker;
 import berth.ldap.LastGood;
 import berth.ldap.Sources;
-import berth.settings.Settings;
 import berth.text.Causes;
-import berth.text.Message;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads each source again and again in the background, and swaps in a new snapshot. A source that fails keeps its last data, marked stale. */
 final class CatalogueFeed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogueFeed.class);
-    private static final Duration REFRESH = Duration.ofSeconds(30);
     private static final Duration FIRST_READING = Duration.ofSeconds(10);
 
-    private final List<Settings.Source> sources;
     private final List<Sources.Claim> claims;
-    private final LastGood lastGood;
+    private final Path copies;
     private final Clock clock;
-    private final Map<String, Catalogue> parts = new HashMap<>();
-    private final Map<String, Site.SourceHealth> health = new LinkedHashMap<>();
-    private final List<Worker> workers = new ArrayList<>();
+    private final Map<String, SourceState> states = new LinkedHashMap<>();
+    private final Map<String, Worker> workers = new ConcurrentHashMap<>();
+    private final Map<String, CountDownLatch> asked = new ConcurrentHashMap<>();
     private volatile Optional<Catalogue> catalogue;
 
-    CatalogueFeed(List<Settings.Source> sources, List<Sources.Claim> claims, LastGood lastGood, Clock clock) {
-        this.lastGood = lastGood;
-        this.sources = sources;
+    /** @param copies the directory for each source's last good reading */
+    CatalogueFeed(List<Supply> supplies, List<Sources.Claim> claims, Path copies, Clock clock) {
         this.claims = claims;
+        this.copies = copies;
         this.clock = clock;
-        catalogue = sources.isEmpty() ? Optional.of(new Catalogue(List.of())) : Optional.empty();
-        sources.forEach(source -> health.put(
-                source.name(), new Site.SourceHealth(source.name(), Optional.empty(), Optional.empty(), List.of())));
+        catalogue = supplies.isEmpty() ? Optional.of(new Catalogue(List.of())) : Optional.empty();
+        supplies.forEach(supply -> states.put(supply.name(), SourceState.untried(supply)));
     }
 
-    /** Waits a little for the first readings, so that the first plans see every cluster. */
+    /** Waits a little for the first readings, so that the first plans see every cluster. One that hangs has its last copy meanwhile. */
     void start(ThreadFactory threads) {
-        CountDownLatch firstReadings = new CountDownLatch(sources.size());
-        for (Settings.Source source : sources) {
-            workers.add(new Worker(threads, "source-" + source.name(), REFRESH, REFRESH, () -> {
-                refresh(source);
-                firstReadings.countDown();
-                return true;
-            }));
+        CountDownLatch firstReadings = new CountDownLatch(states().size());
+        for (SourceState state : states()) {
+            Supply supply = state.supply();
+            workers.put(
+                    supply.name(),
+                    new Worker(threads, "source-" + supply.name(), supply.period(), supply.period(), () -> {
+                        Optional<CountDownLatch> waiting = Optional.ofNullable(asked.remove(supply.name()));
+                        refresh(supply.name(), waiting.isPresent());
+                        waiting.ifPresent(CountDownLatch::countDown);
+                        firstReadings.countDown();
+                        return true;
+                    }));
         }
-        workers.forEach(Worker::start);
+        workers.values().forEach(Worker::start);
+        if (!await(firstReadings, FIRST_READING)) {
+            LOG.warn("Starting before every source has answered");
+            states().forEach(state -> recall(state.supply()));
+        }
+    }
+
+    /** @return whether the reading ended within {@code patience}; it goes on if not */
+    boolean refreshNow(String source, Duration patience) {
+        Worker worker = Objects.requireNonNull(workers.get(source));
+        CountDownLatch done = asked.computeIfAbsent(source, any -> new CountDownLatch(1));
+        worker.wake();
+        return await(done, patience);
+    }
+
+    private static boolean await(CountDownLatch latch, Duration patience) {
         try {
-            if (!firstReadings.await(FIRST_READING.toSeconds(), TimeUnit.SECONDS)) {
-                LOG.warn("Starting before every source has answered");
-            }
+            return latch.await(patience.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            return false;
         }
     }
 
-    void refresh(Settings.Source source) {
-        Instant now = clock.instant();
-        try {
-            Sources.Reading reading = Sources.read(source, now);
-            succeeded(source.name(), reading, now);
-            keep(source, reading);
-        } catch (IOException | RuntimeException e) {
-            failed(source, Causes.of(e), now);
-        }
-    }
-
-    private void keep(Settings.Source source, Sources.Reading reading) {
-        try {
-            // The embedded directory is made anew at each start.
-            if (!source.name().equals(Settings.LOCAL)) {
-                lastGood.keep(source, reading);
+    void refresh(String source, boolean thorough) {
+        SourceState before = state(source);
+        SourceState after = before.next(clock.instant(), thorough);
+        put(after);
+        if (after.failure().isEmpty()) {
+            try {
+                copyOf(after.supply()).keep(after.entries(), !after.entries().equals(before.entries()));
+            } catch (IOException e) {
+                LOG.warn("No copy of source {} could be kept: {}", source, Causes.of(e));
             }
-        } catch (IOException e) {
-            LOG.warn("No copy of source {} could be kept: {}", source.name(), Causes.of(e));
+            return;
         }
-    }
-
-    private synchronized void succeeded(String source, Sources.Reading reading, Instant now) {
-        List<Message> complaints = new ArrayList<>(reading.complaints());
-        claims.stream()
-                .filter(claim -> claim.source().equals(source))
-                .filter(claim -> reading.catalogue().queues().stream()
-                        .noneMatch(queue -> queue.cluster().serviceId().equals(claim.serviceId())))
-                .forEach(claim -> complaints.add(Message.of("source.no-service", claim.name(), claim.serviceId())));
-        if (!complaints.equals(healthOf(source).complaints())) {
-            complaints.forEach(complaint -> LOG.warn("Source {}: {}", source, complaint));
-        }
-        health.put(source, new Site.SourceHealth(source, Optional.of(now), Optional.empty(), complaints));
-        parts.put(source, reading.catalogue());
-        swap();
-    }
-
-    private synchronized void failed(Settings.Source failing, String cause, Instant now) {
-        String source = failing.name();
-        Site.SourceHealth before = healthOf(source);
         if (before.failure().isEmpty()) {
-            LOG.warn("Source {} cannot be read: {}", source, cause);
+            LOG.warn("Source {} cannot be read: {}", source, after.failure().get());
         }
-        health.put(source, new Site.SourceHealth(source, before.readAt(), Optional.of(cause), before.complaints()));
-        Optional.ofNullable(parts.get(source))
-                .or(() -> lastGood.recall(failing, now))
-                .ifPresent(last -> {
-                    parts.put(source, last.staleSince(now.minusSeconds(1)));
-                    swap();
-                });
+        recall(after.supply());
     }
 
-    private Site.SourceHealth healthOf(String source) {
-        return Objects.requireNonNull(health.get(source));
+    private synchronized void recall(Supply supply) {
+        SourceState state = state(supply.name());
+        if (state.reading().isEmpty()) {
+            copyOf(supply).recall(clock.instant()).ifPresent(kept -> put(state.recalling(kept, clock.instant())));
+        }
     }
 
-    private void swap() {
-        catalogue = Optional.of(Sources.join(
-                sources.stream()
-                        .flatMap(source -> Stream.ofNullable(parts.get(source.name())))
-                        .toList(),
-                claims));
+    private LastGood copyOf(Supply supply) {
+        return LastGood.in(copies, supply.name(), supply.address());
+    }
+
+    private synchronized void put(SourceState state) {
+        states.put(state.supply().name(), state);
+        if (state.reading().isPresent()) {
+            catalogue = Optional.of(SourceState.join(states.values(), claims));
+        }
+    }
+
+    synchronized SourceState state(String source) {
+        return Objects.requireNonNull(states.get(source));
+    }
+
+    synchronized List<SourceState> states() {
+        return List.copyOf(states.values());
     }
 
     Optional<Catalogue> catalogue() {
         return catalogue;
     }
 
-    synchronized List<Site.SourceHealth> health() {
-        return List.copyOf(health.values());
+    List<Finding> findings() {
+        return SourceState.findings(states(), claims, clock.instant());
     }
 
     @Override
     public void close() {
-        workers.forEach(Worker::stop);
+        workers.values().forEach(Worker::stop);
     }
 }

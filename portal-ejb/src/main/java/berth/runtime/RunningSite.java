@@ -2,20 +2,15 @@ package berth.runtime;
 
 import berth.application.Site;
 import berth.catalogue.Catalogue;
+import berth.catalogue.Finding;
 import berth.dispatch.Dispatcher;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
-import berth.ldap.EmbeddedDirectory;
-import berth.ldap.LastGood;
-import berth.ldap.Sources;
-import berth.local.LocalMachine;
+import berth.ldap.Entry;
+import berth.placement.Situation;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
 import berth.settings.Settings;
-import berth.shell.Shell;
-import berth.shell.ShellScheduler;
-import berth.shell.SshTransport;
-import berth.slurm.Slurm;
 import berth.text.Secrets;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -23,12 +18,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,11 +33,7 @@ import org.slf4j.LoggerFactory;
 public class RunningSite implements Site {
     private static final Logger LOG = LoggerFactory.getLogger(RunningSite.class);
 
-    private record Parts(
-            CatalogueFeed feed,
-            Map<String, Scheduler> schedulers,
-            Dispatcher dispatcher,
-            Optional<EmbeddedDirectory> directory) {}
+    private record Parts(Settings settings, Assembly assembly, CatalogueFeed feed, Dispatcher dispatcher) {}
 
     private final Home home = Home.fromEnvironment();
     private volatile Optional<Parts> parts = Optional.empty();
@@ -54,35 +45,18 @@ public class RunningSite implements Site {
         Settings settings = Settings.load(home);
         // Forms do not outlive the portal, so nothing refers to these files any more.
         FileUtils.deleteDirectory(home.uploads().toFile());
-        List<Settings.Source> sources = new ArrayList<>(settings.sources());
-        List<Sources.Claim> claims = new ArrayList<>();
-        Map<String, Scheduler> schedulers = new HashMap<>();
-        for (Settings.Cluster cluster : settings.clusters()) {
-            LOG.warn(
-                    "Cluster {} has login: shared. All its users run as {}, and can read each other's files there",
-                    cluster.name(),
-                    cluster.ssh().user());
-            Shell shell = new Shell(new SshTransport(cluster.ssh()));
-            schedulers.put(
-                    cluster.name(),
-                    new ShellScheduler(shell, new Slurm(shell), cluster.ssh().user(), cluster.workDir()));
-            claims.add(new Sources.Claim(cluster.name(), cluster.source(), cluster.service()));
-        }
-        Optional<EmbeddedDirectory> directory =
-                settings.local() ? Optional.of(new EmbeddedDirectory()) : Optional.empty();
-        if (directory.isPresent()) {
-            LocalMachine machine = LocalMachine.inspect(home.local());
-            directory.get().publish(List.of(machine.queue()));
-            sources.add(new Settings.Directory(Settings.LOCAL, directory.get().url()));
-            schedulers.put(Settings.LOCAL, machine.scheduler());
-            claims.add(new Sources.Claim(Settings.LOCAL, Settings.LOCAL, LocalMachine.SERVICE));
-        }
+        settings.clusters()
+                .forEach(cluster -> LOG.warn(
+                        "Cluster {} has login: shared. All its users run as {}, and can read each other's files there",
+                        cluster.name(),
+                        cluster.ssh().user()));
+        Assembly assembly = new Assembly(home, settings, true);
         Clock clock = Clock.systemUTC();
         Parts started = new Parts(
-                new CatalogueFeed(sources, claims, new LastGood(home.sources()), clock),
-                Map.copyOf(schedulers),
-                new Dispatcher(schedulers, store, new JobFiles(home.jobs()), clock, nodeName(), threads),
-                directory);
+                settings,
+                assembly,
+                new CatalogueFeed(assembly.supplies, assembly.claims, home.sources(), clock),
+                new Dispatcher(assembly.schedulers, store, new JobFiles(home.jobs()), clock, nodeName(), threads));
         started.dispatcher().start();
         started.feed().start(threads);
         parts = Optional.of(started);
@@ -101,8 +75,7 @@ public class RunningSite implements Site {
         parts.ifPresent(running -> {
             running.feed().close();
             running.dispatcher().close();
-            running.schedulers().values().forEach(Scheduler::close);
-            running.directory().ifPresent(EmbeddedDirectory::close);
+            running.assembly().close();
         });
         parts = Optional.empty();
     }
@@ -119,12 +92,42 @@ public class RunningSite implements Site {
 
     @Override
     public List<SourceHealth> sources() {
-        return parts.map(running -> running.feed().health()).orElse(List.of());
+        return parts.map(running -> running.feed().states().stream()
+                        .map(SourceState::health)
+                        .toList())
+                .orElse(List.of());
+    }
+
+    @Override
+    public boolean refresh(String source, Duration patience) {
+        return parts.filter(running -> running.feed().refreshNow(source, patience))
+                .isPresent();
+    }
+
+    @Override
+    public List<Entry> entries(String source) {
+        return parts.map(running -> running.feed().state(source).entries()).orElse(List.of());
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return parts.map(running -> running.feed().findings()).orElse(List.of());
+    }
+
+    @Override
+    public Map<String, Situation.Login> logins() {
+        Map<String, List<String>> vos = parts.stream()
+                .flatMap(running -> running.settings().clusters().stream())
+                .collect(Collectors.toMap(Settings.Cluster::name, Settings.Cluster::vos));
+        return schedulers().keySet().stream()
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> new Situation.Login(vos.getOrDefault(name, List.of()), Optional.empty())));
     }
 
     @Override
     public Map<String, Scheduler> schedulers() {
-        return parts.map(Parts::schedulers).orElse(Map.of());
+        return parts.map(running -> running.assembly().schedulers).orElse(Map.of());
     }
 
     @Override

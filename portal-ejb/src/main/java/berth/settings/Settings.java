@@ -16,6 +16,9 @@ public record Settings(
     /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
     public static final String LOCAL = "local";
 
+    /** Starts the name of the source that Berth keeps for a cluster that publishes nothing. No source in the file can have such a name. */
+    public static final String DISCOVERY = "discovery:";
+
     public record Listen(String host, int port) {
         public boolean isLoopback() {
             return Settings.isLoopback(host);
@@ -52,8 +55,25 @@ public record Settings(
 
     public record Ssh(String host, int port, String user, Path keyFile, Path knownHosts) {}
 
-    /** A Slurm cluster, and the published service that describes it. */
-    public record Cluster(String name, Ssh ssh, String workDir, String source, String service) {}
+    /**
+     * A Slurm cluster, and the service that describes it.
+     *
+     * @param publishTo a server that is to get a copy of what is discovered
+     * @param vos those that the account on the cluster belongs to
+     */
+    public record Cluster(
+            String name,
+            Ssh ssh,
+            String workDir,
+            String source,
+            String service,
+            Optional<Directory> publishTo,
+            Optional<Overrides> overrides,
+            List<String> vos) {
+        public boolean isDiscovered() {
+            return source.startsWith(DISCOVERY);
+        }
+    }
 
     /** @throws InvalidInput if the file is there and is wrong */
     public static Settings load(Home home) {

@@ -5,7 +5,6 @@ import berth.text.Fields;
 import berth.text.Yaml;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,9 +48,10 @@ final class SettingsReader {
                                         .toList()),
                         sourceNames));
         Set<String> clusterNames = new HashSet<>();
-        List<String> clusterKeys = List.of("name", "scheduler", "login", "ssh", "workDir", "source", "service");
+        List<String> clusterKeys = List.of(
+                "name", "scheduler", "login", "ssh", "workDir", "source", "service", "publishTo", "overrides", "vo");
         List<Optional<Settings.Cluster>> clusters = fields.list(
-                "clusters", node -> cluster(fields.nested("clusters", node, clusterKeys), clusterNames, sourceNames));
+                "clusters", node -> cluster(fields.nested("clusters", node, clusterKeys), clusterNames, sources));
         fields.throwIfInvalid();
         return new Settings(
                 listen,
@@ -135,15 +135,30 @@ final class SettingsReader {
         throw new BadValue("settings.ldap-url", text);
     }
 
-    private Optional<Settings.Cluster> cluster(Fields fields, Set<String> taken, Set<String> sources) {
+    private Optional<Settings.Cluster> cluster(Fields fields, Set<String> taken, List<Settings.Source> sources) {
         String name = fields.required("name", text -> newName(text, taken)).orElse("");
         if (name.equalsIgnoreCase(Settings.LOCAL)) {
             fields.error("name", "settings.name-taken", name);
         }
-        fields.required("scheduler", text -> oneOf(text, List.of("slurm")));
-        fields.required("login", text -> oneOf(text, List.of("shared")));
-        String source = fields.required("source", text -> oneOf(text, sources)).orElse("");
-        String service = fields.required("service", text -> text).orElse("");
+        fields.required("scheduler", text -> Fields.oneOf(text, List.of("slurm")));
+        fields.required("login", text -> Fields.oneOf(text, List.of("shared")));
+        if (fields.has("source") != fields.has("service")) {
+            fields.error(fields.has("source") ? "service" : "source", "settings.source-and-service");
+        }
+        String source =
+                fields.text("source", text -> named(text, sources).name()).orElse(Settings.DISCOVERY + name);
+        String service = fields.word("service").orElse("urn:berth:" + name);
+        Optional<Settings.Directory> publishTo = fields.text("publishTo", text -> {
+            if (!fields.has("service")
+                    && named(text, sources) instanceof Settings.Directory server
+                    && server.bind().isPresent()) {
+                return server;
+            }
+            throw new BadValue("settings.publish-to");
+        });
+        Optional<Overrides> overrides =
+                fields.value("overrides", node -> Overrides.read(fields.nested("overrides", node, Overrides.KEYS)));
+        List<String> vos = fields.list("vo", node -> Fields.oneLine(node.text()));
         String workDir = fields.text("workDir", SettingsReader::workDir).orElse("~/berth");
         if (!fields.has("ssh")) {
             fields.error("ssh", "key.missing");
@@ -152,7 +167,12 @@ final class SettingsReader {
                         "ssh",
                         node -> ssh(
                                 fields.nested("ssh", node, List.of("host", "port", "user", "keyFile", "knownHosts"))))
-                .map(ssh -> new Settings.Cluster(name, ssh, workDir, source, service));
+                .map(ssh -> new Settings.Cluster(name, ssh, workDir, source, service, publishTo, overrides, vos));
+    }
+
+    private static Settings.Source named(String name, List<Settings.Source> sources) {
+        List<String> names = sources.stream().map(Settings.Source::name).toList();
+        return sources.get(names.indexOf(Fields.oneOf(name.strip(), names)));
     }
 
     private Settings.Ssh ssh(Fields fields) {
@@ -182,12 +202,5 @@ final class SettingsReader {
         }
         taken.add(name);
         return name;
-    }
-
-    private static String oneOf(String text, Collection<String> allowed) {
-        return allowed.stream()
-                .filter(text::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> new BadValue("value.choice", text, allowed));
     }
 }

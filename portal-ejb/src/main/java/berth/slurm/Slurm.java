@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 public final class Slurm implements BatchSystem {
     static final String NAME_PREFIX = "berth-";
     /** A profile's SBATCH_PARTITION would outrank the script's directives, and the others would filter or reshape replies. */
-    private static final String CLEAN = "unset \"${!SBATCH_@}\" \"${!SQUEUE_@}\" \"${!SACCT_@}\" \"${!SCANCEL_@}\"\n";
+    static final String CLEAN = "unset \"${!SBATCH_@}\" \"${!SQUEUE_@}\" \"${!SACCT_@}\" \"${!SCANCEL_@}\"\n";
 
     private static final String SUBMIT = """
             submit() {

@@ -9,6 +9,7 @@ import berth.shell.Bash;
 import berth.shell.BatchSystem;
 import berth.text.DataSize;
 import berth.text.InvalidInput;
+import berth.text.SchedulerWord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -144,7 +145,7 @@ final class SlurmScript {
 
     /** A published name must not be able to add an option or a line. */
     private static String word(String published) {
-        if (!published.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@:+/-]*")) {
+        if (!SchedulerWord.is(published)) {
             throw InvalidInput.of("queue", "value.scheduler-word", published);
         }
         return published;

@@ -1,6 +1,7 @@
 package berth.text;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -141,6 +142,13 @@ public final class Fields {
             throw new BadValue("number.whole", typed, most);
         }
         return Integer.parseInt(text);
+    }
+
+    public static String oneOf(String text, Collection<String> allowed) {
+        return allowed.stream()
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new BadValue("value.choice", text, allowed));
     }
 
     public static boolean flag(String typed) {

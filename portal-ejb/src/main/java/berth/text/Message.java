@@ -7,19 +7,30 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ResourceBundle;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Something to tell a user, as a code in {@code messages.properties} with arguments, so that it can be translated. */
 public record Message(String code, List<Object> arguments) {
+    private static final Map<String, MessageFormat> FORMATS = new ConcurrentHashMap<>();
+
     public static Message of(String code, Object... arguments) {
         return new Message(code, List.of(arguments));
     }
 
     public String text() {
-        String pattern =
-                ResourceBundle.getBundle("berth.text.messages", Locale.ROOT).getString(code);
-        return new MessageFormat(pattern, Locale.ROOT).format(plainArguments().toArray());
+        MessageFormat format = FORMATS.computeIfAbsent(
+                code,
+                any -> new MessageFormat(
+                        ResourceBundle.getBundle("berth.text.messages", Locale.ROOT)
+                                .getString(code),
+                        Locale.ROOT));
+        Object[] plain = plainArguments().toArray();
+        synchronized (format) {
+            return format.format(plain);
+        }
     }
 
     /** The arguments as a JSON array, for storing beside the code. */

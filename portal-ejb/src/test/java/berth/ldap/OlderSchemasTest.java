@@ -145,7 +145,9 @@ class OlderSchemasTest {
     void anotherSourceCannotHideAConfiguredCluster() {
         Catalogue own = read(GLUE_1);
         Catalogue other = new Catalogue(NorduGrid.queues(Ldif.parse(NORDUGRID).entries(), "other", Example.NOW, false));
-        assertThat(Sources.join(List.of(other, own), List.of(new Sources.Claim("farm", "example", "ce.example.org")))
+        assertThat(Sources.join(
+                                List.of(other, own),
+                                List.of(new Sources.Claim("farm", "example", "ce.example.org", Optional.empty())))
                         .queues())
                 .extracting(queue -> queue.id() + " " + queue.cluster().source())
                 .containsExactly("farm/very-long example");

@@ -2,17 +2,16 @@ package berth.ldap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import berth.catalogue.Catalogue;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.support.Example;
+import berth.support.Grid;
+import berth.support.OpenLdap;
 import berth.support.Requires;
 import berth.support.Run;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,14 +24,9 @@ class OpenLdapTest {
     @TempDir
     Path home;
 
-    private Process slapd;
-    private int port;
-    private int securePort;
+    private OpenLdap server;
 
     private void start(String certifiedHost, String limits) throws IOException {
-        Requires.that(
-                Files.exists(Path.of("/usr/sbin/slapd")) && Files.exists(Path.of("/etc/ldap/schema/GLUE20.schema")),
-                "OpenLDAP and glue-schema");
         Run.of(new ProcessBuilder(
                                 Requires.program("openssl").toString(),
                                 "req",
@@ -52,47 +46,19 @@ class OpenLdapTest {
                                 "subjectAltName=DNS:" + certifiedHost)
                         .directory(home.toFile()))
                 .ok();
-        Files.createDirectory(home.resolve("db"));
-        Path configuration = Files.writeString(
-                home.resolve("slapd.conf"), """
-                include /etc/ldap/schema/core.schema
-                include /etc/ldap/schema/GLUE20.schema
-                modulepath /usr/lib/ldap
-                moduleload back_mdb
-                TLSCertificateFile HOME/ca.pem
-                TLSCertificateKeyFile HOME/key.pem
-                sizelimit LIMITS
-                database mdb
-                suffix o=glue
-                directory HOME/db
-                access to * by users read by anonymous auth
-                """.replace("LIMITS", limits).replace("HOME", home.toString()));
-        Path entries = Files.writeString(
-                home.resolve("all.ldif"),
+        server = new OpenLdap(
+                home,
+                OpenLdap.DEBIAN_SCHEMA,
+                "TLSCertificateFile %1$s/ca.pem\nTLSCertificateKeyFile %1$s/key.pem\nsizelimit %2$s\naccess to * by users read by anonymous auth"
+                        .formatted(home, limits),
                 Files.readString(Example.FILE)
                         + "\ndn: cn=berth,o=glue\nobjectClass: person\ncn: berth\nsn: berth\nuserPassword: secret\n");
-        Run.of("/usr/sbin/slapadd", "-f", configuration.toString(), "-l", entries.toString())
-                .ok();
-        Files.writeString(home.resolve("password"), "secret\n");
-        port = Requires.freePort();
-        securePort = Requires.freePort();
-        slapd = new ProcessBuilder(
-                        "/usr/sbin/slapd",
-                        "-d",
-                        "0",
-                        "-f",
-                        configuration.toString(),
-                        "-h",
-                        "ldap://127.0.0.1:%d ldaps://127.0.0.1:%d".formatted(port, securePort))
-                .start();
-        await().ignoreExceptions()
-                .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), securePort).close());
     }
 
     @AfterEach
-    void stop() throws InterruptedException {
-        if (slapd != null) {
-            slapd.destroyForcibly().waitFor();
+    void stop() {
+        if (server != null) {
+            server.close();
         }
     }
 
@@ -100,8 +66,8 @@ class OpenLdapTest {
         Files.writeString(
                 home.resolve("berth.yaml"),
                 "sources: [{name: site, bindDn: 'cn=berth,o=glue', passwordFile: password, "
-                        + keys.replace("PLAIN", "'ldap://localhost:" + port + "/o=glue'")
-                                .replace("SECURE", "'ldaps://localhost:" + securePort + "/o=glue'")
+                        + keys.replace("PLAIN", "'ldap://localhost:" + server.port + "/o=glue'")
+                                .replace("SECURE", "'ldaps://localhost:" + server.securePort + "/o=glue'")
                         + "}]");
         return Sources.read(Settings.load(new Home(home)).sources().get(0), Example.NOW)
                 .catalogue();
@@ -113,7 +79,7 @@ class OpenLdapTest {
         for (String keys : List.of(
                 "url: SECURE, caFile: ca.pem",
                 "url: PLAIN, startTls: true, caFile: ca.pem",
-                "url: 'ldap://127.0.0.1:" + port + "/o=gone', failover: PLAIN")) {
+                "url: 'ldap://127.0.0.1:" + server.port + "/o=gone', failover: PLAIN")) {
             assertThat(read(keys).toJson())
                     .as(keys)
                     .isEqualTo(Example.catalogue().toJson());
@@ -148,5 +114,16 @@ class OpenLdapTest {
     void answerCutOffByASizeLimitIsAFailure() throws IOException {
         start("localhost", "10");
         assertThatThrownBy(() -> read("url: PLAIN")).hasMessageContaining("sizeLimitExceeded");
+    }
+
+    @Test
+    void pagingGetsPastALimitOnOneAnswer() throws IOException {
+        server =
+                new OpenLdap(home, OpenLdap.DEBIAN_SCHEMA, "sizelimit size=500 size.prtotal=unlimited", Grid.ldif(620));
+        assertThat(Run.of("ldapsearch", "-x", "-H", "ldap://127.0.0.1:" + server.port, "-b", "o=glue", "dn")
+                        .out())
+                .contains("Size limit exceeded");
+        assertThat(Sources.read(server.source(), Example.NOW).catalogue().queues())
+                .hasSize(620);
     }
 }

@@ -3,7 +3,6 @@ package berth.ldap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.catalogue.Catalogue;
-import berth.catalogue.Queue;
 import berth.catalogue.Synonyms;
 import berth.settings.Settings;
 import berth.support.Example;
@@ -45,8 +44,8 @@ class RealDumpsTest {
                 "one ARC CE in two schemas",
                 () -> assertThat(read("nordugrid-arc617-alpha.ldif", "glue2-arc617-alpha.ldif")
                                 .queues())
-                        .extracting(Queue::id)
-                        .containsExactly("alpha/long", "alpha/short"));
+                        .extracting(queue -> queue.id() + queue.access().rules())
+                        .containsExactly("alpha/long[vo:chem, vo:nano]", "alpha/short[vo:chem, vo:nano]"));
         return Stream.concat(
                 Stream.of(together),
                 expected.keySet().stream()

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.catalogue.Catalogue;
 import berth.catalogue.Cluster;
+import berth.catalogue.Finding;
 import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.settings.Settings;
@@ -54,7 +56,8 @@ class SourcesTest {
                         List.of("infiniband"),
                         0,
                         Optional.of("ib"),
-                        queue.softenvs()));
+                        queue.softenvs(),
+                        Origin.NONE));
         assertThat(queue.softenvs())
                 .extracting(Softenv::label)
                 .containsExactly("base/1.0", "mpich/4.0.2", "openmpi/4.1.4", "solver/1.9", "solver/1.10");
@@ -95,7 +98,7 @@ class SourcesTest {
                 directory.resolve("a.ldif"),
                 Files.readString(Example.FILE).replace("Description: Open MPI", "Description:< " + secret.toUri()));
         Sources.Reading reading = Sources.read(new Settings.LdifFile("file", file), Example.NOW);
-        assertThat(reading.complaints()).hasSize(1);
+        assertThat(reading.findings()).extracting(Finding::code).containsExactly("left-out", "broken-link");
         assertThat(reading.catalogue().toJson().toString()).contains("beta/gpu").doesNotContain("hidden");
         assertThatThrownBy(() -> Sources.read(new Settings.LdifFile("file", secret), Example.NOW))
                 .hasMessageContaining("line 1 is not the start of an LDIF entry");
@@ -126,11 +129,13 @@ class SourcesTest {
                                         queue.cluster().serviceId(),
                                         Cluster.Schema.GLUE_2,
                                         Set.of(),
-                                        Optional.empty()),
+                                        Optional.empty(),
+                                        Origin.NONE),
                                 queue.freshness()))
                         .toList());
         assertThat(ids(Sources.join(
-                        List.of(impostor, own), List.of(new Sources.Claim("main", "example", "urn:example:alpha")))))
+                        List.of(impostor, own),
+                        List.of(new Sources.Claim("main", "example", "urn:example:alpha", Optional.empty())))))
                 .containsExactly("beta/big", "beta/gpu", "main-2/big", "main-2/gpu", "main/long", "main/short");
     }
 
@@ -171,16 +176,17 @@ class SourcesTest {
                         model.load(),
                         model.nodeTypes(),
                         model.softenvs(),
-                        model.freshness()))
+                        model.access(),
+                        model.freshness(),
+                        Origin.NONE))
                 .toList();
         try (EmbeddedDirectory server = new EmbeddedDirectory()) {
-            server.publish(queues);
-            assertThat(Sources.read(new Settings.Directory("d", server.url()), Example.NOW)
+            URI url = server.publish(model.cluster(), queues);
+            assertThat(Sources.read(new Settings.Directory("d", url), Example.NOW)
                             .catalogue()
                             .queues())
                     .hasSize(620);
-            try (LDAPConnection client =
-                    new LDAPConnection("127.0.0.1", server.url().getPort())) {
+            try (LDAPConnection client = new LDAPConnection("127.0.0.1", url.getPort())) {
                 assertThatThrownBy(() -> client.add("dn: o=new,o=glue", "objectClass: organization", "o: new"))
                         .hasMessageContaining("reject all add requests");
             }

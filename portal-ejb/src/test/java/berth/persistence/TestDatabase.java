@@ -1,5 +1,6 @@
 package berth.persistence;
 
+import berth.application.Pause;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
@@ -26,7 +27,7 @@ public final class TestDatabase implements AutoCloseable {
 
     public TestDatabase(String url) {
         Configuration configuration = new Configuration();
-        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class)
+        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class, Pause.class)
                 .forEach(configuration::addAnnotatedClass);
         configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
         configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());

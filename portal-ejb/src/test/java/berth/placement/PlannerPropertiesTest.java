@@ -2,10 +2,12 @@ package berth.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.catalogue.Access;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.description.JobDescription;
@@ -191,7 +193,8 @@ class PlannerPropertiesTest {
                         List.of(),
                         random.nextInt(2),
                         Optional.empty(),
-                        SOFTWARE))
+                        SOFTWARE,
+                        Origin.NONE))
                 .toList();
         Queue.Limits limits = new Queue.Limits(
                 sometimes(random, 70, Duration.ofHours(1 + random.nextInt(48))),
@@ -209,7 +212,8 @@ class PlannerPropertiesTest {
                         name,
                         Cluster.Schema.GLUE_2,
                         Set.of(),
-                        sometimes(random, 90, DataSize.gibibytes(random.nextInt(1000)))),
+                        sometimes(random, 90, DataSize.gibibytes(random.nextInt(1000))),
+                        Origin.NONE),
                 name,
                 name,
                 sometimes(random, 5, "closed"),
@@ -217,7 +221,9 @@ class PlannerPropertiesTest {
                 new Queue.Load(sometimes(random, 80, (long) random.nextInt(64)), Optional.empty()),
                 types,
                 SOFTWARE,
-                new Freshness(Example.NOW, Optional.empty()));
+                Access.OPEN,
+                new Freshness(Example.NOW, Optional.empty()),
+                Origin.NONE);
     }
 
     private static <T> Optional<T> sometimes(Random random, int percent, T value) {

@@ -2,6 +2,7 @@ package berth.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import berth.catalogue.Catalogue;
 import berth.description.JobDescription;
@@ -233,7 +234,10 @@ class PlannerTest {
         Situation busy = new Situation(
                 Example.NOW,
                 Optional.empty(),
-                List.of(new Situation.OwnJob("alpha", "long", Optional.of("ib"), 32, Optional.empty())));
+                Map.of(
+                        "alpha",
+                        List.of(new Situation.OwnJob("alpha", "long", Optional.of("ib"), 32, Optional.empty()))),
+                Map.of());
         assertThat(chosen(new Planner(EXAMPLE, busy).plan(job))).isEqualTo("beta/big");
 
         Catalogue partlyStale = Sources.join(
@@ -271,5 +275,97 @@ class PlannerTest {
         assertThatThrownBy(() -> plan("input: ['alpah:/x']"))
                 .hasMessageContaining("input: there is no cluster")
                 .hasMessageContaining("\"alpha\"");
+    }
+
+    private static Planner planner(Catalogue catalogue, Situation.Login alpha, Map<String, String> pauses) {
+        return new Planner(
+                catalogue,
+                new Situation(
+                        Example.NOW,
+                        Optional.of(Map.of("alpha", alpha, "beta", new Situation.Login(List.of(), Optional.empty()))),
+                        Map.of(),
+                        pauses));
+    }
+
+    @Test
+    void pausedQueueSaysWhyAndTakesNoJob() {
+        Plan plan = planner(
+                        EXAMPLE,
+                        new Situation.Login(List.of(), Optional.empty()),
+                        Map.of("alpha/short", "New disks, until Friday"))
+                .plan(JobDescription.parse("{executable: x, walltime: 5m, queue: alpha}"));
+        assertThat(chosen(plan)).isEqualTo("alpha/long");
+        assertThat(plan.candidates().get(1).obstacles())
+                .extracting(Check::requirement, check -> check.offered().text())
+                .containsExactly(tuple("state", "paused by an admin: New disks, until Friday"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "VO:chem, chem, p1, FITS",
+        "VO:chem, nano, p1, NO",
+        "VO:chem, '', p1, FITS",
+        "ALL, nano, p1, FITS",
+        "vo:chem, /chem/Role=admin, p1, FITS",
+        "VOMS:/chem/Role=admin, chem, p1, NO",
+        "VOMS:/chem/Role=NULL, chem, p1, FITS",
+        "vo:chem DENY:/chem/Role=guest, /chem/Role=guest, p1, NO",
+        "/DC=org/CN=someone, chem, p1, NO",
+        "account:p1 group:staff, chem, p1, FITS",
+        "account:p1, '', p2, NO",
+        "deny:account:p2, '', p2, NO",
+        "deny:account:p2, '', p1, FITS"
+    })
+    void accessRulesApplyToWhatIsKnownOfTheUser(String rules, String vo, String account, Verdict verdict) {
+        Catalogue ruled = Example.catalogue(ldif -> ldif
+                + "\ndn: GLUE2PolicyID=p,o=glue\nobjectClass: GLUE2MappingPolicy\nGLUE2MappingPolicyShareForeignKey: urn:example:alpha:short\nGLUE2PolicyRule: "
+                + rules.replace(" ", "\nGLUE2PolicyRule: ") + "\n");
+        JobDescription job = JobDescription.parse("{executable: x, queue: alpha/short, account: " + account + "}");
+        assertThat(planner(
+                                ruled,
+                                new Situation.Login(vo.isEmpty() ? List.of() : List.of(vo), Optional.empty()),
+                                Map.of())
+                        .plan(job)
+                        .candidates()
+                        .get(0)
+                        .verdict())
+                .isEqualTo(verdict);
+        assertThat(new Planner(ruled, Situation.offline(Example.NOW)).plan(job).chosen())
+                .isPresent();
+    }
+
+    @Test
+    void clusterThatDoesNotAnswerIsTheLastResort() {
+        Planner planner = planner(EXAMPLE, new Situation.Login(List.of(), Optional.of("no route")), Map.of());
+        assertThat(chosen(planner.plan(JobDescription.parse("{executable: x, walltime: 5m}"))))
+                .isEqualTo("beta/big");
+        assertThat(planner.plan(JobDescription.parse("{executable: x, walltime: 5m, queue: alpha}"))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("alpha does not answer (no route)");
+    }
+
+    @Test
+    void queueThatWasShownKeepsItsWarningsWhenAnotherIsBetter() {
+        Planner planner = new Planner(EXAMPLE, Situation.offline(Example.NOW));
+        Plan plan = planner.plan(JobDescription.parse("{executable: x}"), Optional.of("alpha/short"));
+        assertThat(chosen(plan))
+                .isEqualTo("alpha/short")
+                .isNotEqualTo(plan.candidates().get(0).queue().id());
+        assertThat(plan.warnings()).singleElement().asString().contains("alpha/short stops the job after 30 min");
+        assertThat(planner.plan(JobDescription.parse("{executable: x, walltime: 2h}"), Optional.of("alpha/short"))
+                        .chosen())
+                .isEmpty();
+    }
+
+    @Test
+    void shortlistCountsTheRestByReason() {
+        Shortlist shortlist = Shortlist.of(plan(EXAMPLE, "walltime: 5h, interconnect: ib"), 1);
+        assertThat(shortlist.plan().candidates()).hasSize(1);
+        assertThat(shortlist.rest())
+                .containsExactlyInAnyOrder(
+                        new Shortlist.Group(Verdict.NO, "walltime", 2, List.of("alpha/short", "beta/gpu")),
+                        new Shortlist.Group(Verdict.NO, "interconnect", 1, List.of("beta/big")));
     }
 }

@@ -1,8 +1,9 @@
 package berth.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import berth.ldap.LastGood;
+import berth.catalogue.Finding;
 import berth.ldap.Sources;
 import berth.settings.Settings;
 import berth.support.Example;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,30 +23,33 @@ class CatalogueFeedTest {
     void refreshSwapsInNewDataAndAFailureKeepsTheLastAsStale(@TempDir Path directory) throws IOException {
         Settings.LdifFile source = new Settings.LdifFile("site", directory.resolve("site.ldif"));
         Supplier<CatalogueFeed> start = () -> new CatalogueFeed(
-                List.of(source),
-                List.of(new Sources.Claim("gamma", "site", "urn:nothing")),
-                new LastGood(directory.resolve("kept")),
+                List.of(Supply.of(source)),
+                List.of(new Sources.Claim("gamma", "site", "urn:nothing", Optional.empty())),
+                directory.resolve("kept"),
                 Clock.fixed(Example.NOW, ZoneOffset.UTC));
         CatalogueFeed feed = start.get();
-        feed.refresh(source);
+        feed.refresh("site", false);
         assertThat(feed.catalogue()).isEmpty();
 
         Files.copy(Example.FILE, source.file());
-        feed.refresh(source);
+        feed.refresh("site", false);
         assertThat(feed.catalogue().orElseThrow().queues())
                 .hasSize(4)
                 .noneMatch(queue -> queue.freshness().isStale(Example.NOW));
-        assertThat(feed.health().get(0).complaints()).singleElement().asString().contains("gamma has no queues");
+        assertThat(feed.findings())
+                .extracting(Finding::subject, Finding::code)
+                .containsExactly(tuple("gamma", "no-service"));
 
         Files.delete(source.file());
-        feed.refresh(source);
+        feed.refresh("site", false);
         assertThat(feed.catalogue().orElseThrow().queues())
                 .hasSize(4)
                 .allMatch(queue -> queue.freshness().isStale(Example.NOW));
-        assertThat(feed.health().get(0).failure()).get().asString().contains("no such file");
+        assertThat(feed.state("site").failure()).get().asString().contains("no such file");
+        assertThat(feed.findings()).extracting(Finding::code).contains("source-down", "stale");
 
         CatalogueFeed restarted = start.get();
-        restarted.refresh(source);
+        restarted.refresh("site", false);
         assertThat(restarted.catalogue().orElseThrow().toJson())
                 .isEqualTo(Example.catalogue().toJson());
         assertThat(restarted.catalogue().orElseThrow().queues())

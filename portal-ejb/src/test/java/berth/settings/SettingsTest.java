@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.text.InvalidInput;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,7 +41,10 @@ class SettingsTest {
                                 "localhost", 22, "berth", Path.of("/home/id_ed25519"), Path.of("/home/known_hosts")),
                         "~/berth",
                         "bdii",
-                        "urn:example:alpha"));
+                        "urn:example:alpha",
+                        Optional.empty(),
+                        Optional.empty(),
+                        List.of()));
     }
 
     @ParameterizedTest
@@ -53,6 +58,12 @@ class SettingsTest {
                 "ldap://|http://|sources.url",
                 "url: \"ldap://localhost|bindDn: cn=a, passwordFile: p, url: \"ldap://ldap.example.org|unencrypted",
                 "name: alpha|name: a/b|clusters.name",
+                "service: urn:example:alpha|workDir: x|clusters.service: give both",
+                "login: shared|publishTo: bdii|clusters.publishTo: is for a cluster with no service",
+                "login: shared|overrides: {queues: [{name: a, maxWalltime: 90}]}|clusters.overrides.queues.maxWalltime",
+                "login: shared|overrides: {nodeTypes: [{name: a, constraint: a b}]}|is not a feature",
+                "login: shared|overrides: {softenvs: [{name: ../a, add: true}]}|is not a module name",
+                "login: shared|overrides: {interconect: ib}|Did you mean \"interconnect\"",
                 "name: alpha|name: local|is taken",
                 "localhost, user|localhost, port: 99999, user|clusters.ssh.port"
             })

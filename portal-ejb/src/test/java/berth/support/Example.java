@@ -3,12 +3,10 @@ package berth.support;
 import berth.catalogue.Catalogue;
 import berth.description.JobDescription;
 import berth.ldap.Sources;
-import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.placement.Planner;
 import berth.placement.Situation;
 import berth.scheduler.Launch;
-import berth.scheduler.Ticket;
 import berth.settings.Settings;
 import berth.text.Secrets;
 import java.io.IOException;
@@ -16,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The example directory, which is what the test bed publishes. */
@@ -58,16 +55,6 @@ public final class Example {
     }
 
     public static Launch launch(Plan plan, String area) {
-        Candidate place = plan.chosen().orElseThrow();
-        return new Launch(
-                new Ticket(
-                        Secrets.random(10),
-                        Secrets.random(20),
-                        area,
-                        Optional.empty(),
-                        place.reservation().orElseThrow(),
-                        plan.job().routing().restartable()),
-                plan.job(),
-                place);
+        return Launch.of(plan, area, Secrets.random(10), Secrets.random(20));
     }
 }

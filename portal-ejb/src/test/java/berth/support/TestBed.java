@@ -32,4 +32,20 @@ public final class TestBed {
     public static Path home(String cluster) {
         return DIRECTORY.resolve(cluster + "/home/berthtest1");
     }
+
+    /** A cluster with no source, which Berth must ask for itself. */
+    public static String discovered(String name, String cluster, String user) {
+        return """
+   - name: %s
+     scheduler: slurm
+     login: shared
+     ssh: {host: 127.0.0.1, port: %d, user: %s, keyFile: %s, knownHosts: %s}
+   """.formatted(
+                        name,
+                        cluster.equals("alpha") ? 2201 : 2202,
+                        user,
+                        DIRECTORY.resolve("keys/" + user),
+                        DIRECTORY.resolve("keys/known_hosts"))
+                .indent(2);
+    }
 }

@@ -130,6 +130,9 @@ class ValuesTest {
                 }
             }
         }
+        List.copyOf(used).stream()
+                .filter(each -> each.startsWith("finding."))
+                .forEach(each -> used.addAll(List.of(each + ".cost", each + ".mend")));
         assertThat(used).containsExactlyInAnyOrderElementsOf(defined);
     }
 }

@@ -22,7 +22,7 @@ public class PlanRoutes {
     @GET
     @Path("queues")
     public JsonObject queues() {
-        return planning.catalogue().toJson();
+        return planning.catalogue().toJson(planning.pauses());
     }
 
     @POST

@@ -2,10 +2,10 @@ package berth.web.pages;
 
 import berth.catalogue.Catalogue;
 import berth.catalogue.NodeType;
+import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What the form offers to complete: the names that the clusters publish. */
@@ -15,21 +15,19 @@ final class Choices {
     private Choices() {}
 
     static Map<String, List<String>> in(Catalogue catalogue) {
-        Supplier<Stream<NodeType>> nodeTypes =
-                () -> catalogue.queues().stream().flatMap(queue -> queue.nodeTypes().stream());
-        Supplier<Stream<Softenv>> softenvs =
-                () -> catalogue.queues().stream().flatMap(queue -> queue.softenvs().stream());
+        List<NodeType> nodeTypes = Queue.nodeTypesOf(catalogue.queues());
+        List<Softenv> softenvs = Queue.softenvsIn(catalogue.queues());
         return Map.of(
                 "queue",
                         sorted(catalogue.queues().stream()
                                 .flatMap(queue -> Stream.of(queue.cluster().name(), queue.id()))),
-                "architecture", sorted(nodeTypes.get().flatMap(type -> type.architecture().stream())),
-                "interconnect", sorted(nodeTypes.get().flatMap(type -> type.interconnects().stream())),
+                "architecture", sorted(nodeTypes.stream().flatMap(type -> type.architecture().stream())),
+                "interconnect", sorted(nodeTypes.stream().flatMap(type -> type.interconnects().stream())),
                 "mpiType",
-                        sorted(softenvs.get()
+                        sorted(softenvs.stream()
                                 .flatMap(softenv -> softenv.mpi().stream())
                                 .map(Softenv.Mpi::type)),
-                "softenv", sorted(softenvs.get().flatMap(softenv -> Stream.of(softenv.name(), softenv.label()))),
+                "softenv", sorted(softenvs.stream().flatMap(softenv -> Stream.of(softenv.name(), softenv.label()))),
                 "ranksPerNode", List.of("auto"));
     }
 

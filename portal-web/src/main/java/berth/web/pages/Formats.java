@@ -2,6 +2,9 @@ package berth.web.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.catalogue.Freshness;
+import berth.catalogue.Queue;
+import berth.catalogue.RawEntry;
 import berth.dispatch.Job;
 import berth.placement.Reservation;
 import berth.text.DataSize;
@@ -16,11 +19,13 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Values as the pages show them. */
 @Named("show")
 @ApplicationScoped
 public class Formats {
+    private static final int FEW = 6;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
 
@@ -59,5 +64,35 @@ public class Formats {
 
     public NodePicture picture(Reservation reservation) {
         return NodePicture.of(reservation);
+    }
+
+    public String age(Instant since) {
+        return Times.format(new Freshness(since, Optional.empty()).age(Instant.now()));
+    }
+
+    /** The first few in order, and how many more there are. */
+    public String few(Collection<String> items, String otherwise) {
+        return list(items.stream().sorted().limit(FEW).toList(), otherwise)
+                + (items.size() > FEW ? ", + " + (items.size() - FEW) : "");
+    }
+
+    /** The share of a queue's cores that is in use, in percent, or -1 if that is not known. */
+    public long busy(Queue queue) {
+        return queue.totalCores()
+                .flatMap(all -> queue.load().freeSlots().map(free -> 100 * Math.max(0, all - free) / all))
+                .orElse(-1L);
+    }
+
+    public String free(Queue queue) {
+        return queue.load().freeSlots().orElseThrow()
+                + queue.totalCores().map(all -> " / " + all).orElse("");
+    }
+
+    /** For reading: nothing is folded or encoded. */
+    public String ldif(RawEntry entry) {
+        return entry.attributes().entrySet().stream()
+                .flatMap(each -> each.getValue().stream().map(value -> each.getKey() + ": " + value))
+                .collect(Collectors.joining("\n", "dn: " + entry.dn() + "\n", ""))
+                .replaceAll("[\\p{Cc}&&[^\\n]]", " ");
     }
 }

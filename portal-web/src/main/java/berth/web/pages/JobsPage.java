@@ -46,9 +46,7 @@ public class JobsPage {
     }
 
     private Optional<String> parameter(String name) {
-        return Optional.ofNullable(external.getRequestParameterMap().get(name))
-                .map(text -> text.replace("\0", "").strip())
-                .filter(text -> !text.isEmpty());
+        return Optional.of(new Query(external).text(name)).filter(text -> !text.isEmpty());
     }
 
     public Jobs.Page getPage() {

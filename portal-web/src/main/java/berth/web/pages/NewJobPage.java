@@ -11,6 +11,7 @@ import berth.description.JobType;
 import berth.dispatch.Job;
 import berth.placement.Candidate;
 import berth.placement.Plan;
+import berth.placement.Shortlist;
 import berth.text.Causes;
 import berth.text.DataSize;
 import berth.text.InputError;
@@ -46,7 +47,7 @@ import org.primefaces.PrimeFaces;
 @Named
 @ViewScoped
 public class NewJobPage implements Serializable {
-    private static final int MOST_QUEUES = 12;
+    private static final int MOST_QUEUES = 8;
 
     @Inject
     Planning planning;
@@ -65,6 +66,7 @@ public class NewJobPage implements Serializable {
     private final String key = Secrets.random(26);
 
     private Optional<Plan> plan = Optional.empty();
+    private List<Shortlist.Group> rest = List.of();
     private List<InputError> errors = List.of();
     private String problem = "";
     private String script = "";
@@ -76,7 +78,7 @@ public class NewJobPage implements Serializable {
         upload = submissions.newUpload();
         session = (HttpSession) external.getSession(true);
         session.setAttribute(AttachServlet.sessionKey(key), upload);
-        choices = planning.isReady() ? Choices.in(planning.catalogue()) : Map.of();
+        choices = Choices.in(planning.catalogueSoFar());
         Map<String, String> parameters = external.getRequestParameterMap();
         form.change(Map.of("softenv", parameters.getOrDefault("softenv", "")));
         Stream.of(JobType.values())
@@ -109,6 +111,7 @@ public class NewJobPage implements Serializable {
         List<InputError> found = new ArrayList<>();
         Map<String, Object> fields = fields(found);
         plan = Optional.empty();
+        rest = List.of();
         problem = "";
         script = "";
         if (!form.hasProgram()) {
@@ -118,7 +121,9 @@ public class NewJobPage implements Serializable {
         try {
             JobDescription job = JobDescription.of(fields);
             found.addAll(upload.errorsFor(job));
-            plan = Optional.of(planning.plan(job));
+            Shortlist shortlist = Shortlist.of(planning.plan(job), MOST_QUEUES);
+            plan = Optional.of(shortlist.plan());
+            rest = shortlist.rest();
             script = plan.filter(made -> made.chosen().isPresent())
                     .map(planning::preview)
                     .orElse("");
@@ -233,15 +238,11 @@ public class NewJobPage implements Serializable {
     public List<Candidate> getOthers() {
         return plan.stream()
                 .flatMap(made -> made.candidates().stream().skip(made.chosen().isPresent() ? 1 : 0))
-                .limit(MOST_QUEUES)
                 .toList();
     }
 
-    public int getMoreQueues() {
-        return plan.map(made -> made.candidates().size()
-                        - (made.chosen().isPresent() ? 1 : 0)
-                        - getOthers().size())
-                .orElse(0);
+    public List<Shortlist.Group> getRest() {
+        return rest;
     }
 
     public @Nullable Plan getPlan() {

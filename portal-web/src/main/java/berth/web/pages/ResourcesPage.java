@@ -1,68 +1,78 @@
 package berth.web.pages;
 
+import berth.application.Oversight;
+import berth.application.Pause;
 import berth.application.Planning;
-import berth.application.Site;
 import berth.catalogue.Cluster;
-import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 @Named
 @RequestScoped
 public class ResourcesPage {
+    private static final int PAGE = 20;
+    private static final int MOST_QUEUES = 6;
+
     /** @param usable whether the settings give Berth a way in */
-    public record Section(
-            Cluster cluster,
-            boolean usable,
-            boolean stale,
-            Duration age,
-            List<Queue> queues,
-            List<NodeType> nodeTypes) {}
+    public record Section(Cluster cluster, boolean usable, boolean stale, List<Queue> queues, int moreQueues) {}
 
     @Inject
     Planning planning;
 
-    private List<Site.SourceHealth> sources;
-    private List<Section> clusters;
+    @Inject
+    Oversight oversight;
+
+    @Inject
+    ExternalContext external;
+
+    private Slice<Section> clusters;
+    private Map<String, Pause> pauses;
 
     @PostConstruct
     void load() {
-        sources = planning.sources();
+        Query query = new Query(external);
+        Predicate<String> wanted = query.search();
         Set<String> usable = planning.usableClusters();
         Instant now = Instant.now();
-        List<Queue> queues = planning.isReady() ? planning.catalogue().queues() : List.of();
-        clusters = queues.stream()
-                .collect(Collectors.groupingBy(Queue::cluster, LinkedHashMap::new, Collectors.toList()))
-                .entrySet()
-                .stream()
-                .map(each -> new Section(
-                        each.getKey(),
-                        usable.contains(each.getKey().name()),
-                        each.getValue().stream()
-                                .anyMatch(queue -> queue.freshness().isStale(now)),
-                        each.getValue().get(0).freshness().age(now),
-                        each.getValue(),
-                        each.getValue().stream()
-                                .flatMap(queue -> queue.nodeTypes().stream())
-                                .distinct()
-                                .toList()))
-                .toList();
+        pauses = oversight.pauses();
+        clusters = query.slice(
+                planning.catalogueSoFar().byCluster().entrySet().stream()
+                        .flatMap(each -> {
+                            List<Queue> queues = each.getValue().stream()
+                                    .filter(queue -> wanted.test(queue.id()))
+                                    .toList();
+                            int shown = Math.min(MOST_QUEUES, queues.size());
+                            return queues.stream()
+                                    .limit(1)
+                                    .map(first -> new Section(
+                                            each.getKey(),
+                                            usable.contains(each.getKey().name()),
+                                            queues.stream()
+                                                    .anyMatch(queue ->
+                                                            queue.freshness().isStale(now)),
+                                            queues.subList(0, shown),
+                                            queues.size() - shown));
+                        })
+                        .sorted(Comparator.comparing(section -> !section.usable()))
+                        .toList(),
+                PAGE);
     }
 
-    public List<Site.SourceHealth> getSources() {
-        return sources;
-    }
-
-    public List<Section> getClusters() {
+    public Slice<Section> getClusters() {
         return clusters;
+    }
+
+    public Map<String, Pause> getPauses() {
+        return pauses;
     }
 }

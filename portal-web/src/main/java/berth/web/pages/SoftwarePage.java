@@ -9,19 +9,24 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 @Named
 @RequestScoped
 public class SoftwarePage {
+    private static final int PAGE = 200;
+
     /** One version of one program, and the queues that have it. */
-    public record Row(Softenv softenv, String description, Set<String> queues, Set<String> defaultOn) {}
+    public record Row(Softenv softenv, String description, List<String> queues, Set<String> defaultOn) {}
 
     @Inject
     Planning planning;
@@ -29,36 +34,44 @@ public class SoftwarePage {
     @Inject
     ExternalContext external;
 
-    private List<Row> rows;
+    private Slice<Row> rows;
 
     @PostConstruct
     void load() {
-        String wanted =
-                external.getRequestParameterMap().getOrDefault("q", "").strip().toLowerCase(Locale.ROOT);
+        Query query = new Query(external);
+        Predicate<String> wanted = query.search();
+        Map<List<Softenv>, List<Queue>> bySoftware = new IdentityHashMap<>();
+        planning.catalogueSoFar()
+                .queues()
+                .forEach(queue -> bySoftware
+                        .computeIfAbsent(queue.softenvs(), any -> new ArrayList<>())
+                        .add(queue));
         Map<String, Row> byLabel = new HashMap<>();
-        for (Queue queue : planning.isReady() ? planning.catalogue().queues() : List.<Queue>of()) {
-            for (Softenv softenv : queue.softenvs()) {
+        bySoftware.forEach((softenvs, queues) -> {
+            List<String> ids = queues.stream().map(Queue::id).toList();
+            for (Softenv softenv : softenvs) {
                 String description = softenv.description().orElse("");
-                if ((softenv.label() + "\n" + description)
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted)) {
+                if (wanted.test(softenv.label() + "\n" + description)) {
                     Row row = byLabel.computeIfAbsent(
                             softenv.label().toLowerCase(Locale.ROOT),
-                            label -> new Row(softenv, description, new TreeSet<>(), new TreeSet<>()));
-                    row.queues().add(queue.id());
-                    if (softenv.byDefault()) {
-                        row.defaultOn().add(queue.cluster().name());
-                    }
+                            label -> new Row(softenv, description, new ArrayList<>(), new TreeSet<>()));
+                    row.queues().addAll(ids);
+                    queues.stream()
+                            .filter(any -> softenv.byDefault())
+                            .forEach(
+                                    queue -> row.defaultOn().add(queue.cluster().name()));
                 }
             }
-        }
-        rows = byLabel.values().stream()
-                .sorted(Comparator.comparing((Row row) -> row.softenv().name(), String.CASE_INSENSITIVE_ORDER)
-                        .thenComparing(row -> row.softenv().version().orElse(""), Versions::compare))
-                .toList();
+        });
+        rows = query.slice(
+                byLabel.values().stream()
+                        .sorted(Comparator.comparing((Row row) -> row.softenv().name(), String.CASE_INSENSITIVE_ORDER)
+                                .thenComparing(row -> row.softenv().version().orElse(""), Versions::compare))
+                        .toList(),
+                PAGE);
     }
 
-    public List<Row> getRows() {
+    public Slice<Row> getRows() {
         return rows;
     }
 }

@@ -1,0 +1,35 @@
+package berth.persistence;
+
+import berth.application.Pause;
+import berth.application.PauseStore;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Transactional;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+@ApplicationScoped
+@Transactional
+public class DatabasePauseStore implements PauseStore {
+    @PersistenceContext
+    EntityManager entities;
+
+    @Override
+    public Map<String, Pause> all() {
+        return entities.createQuery("from Pause", Pause.class).getResultList().stream()
+                .collect(Collectors.toMap(Pause::queueId, pause -> pause));
+    }
+
+    @Override
+    public void put(Pause pause) {
+        entities.merge(pause);
+    }
+
+    @Override
+    public void remove(String queueId) {
+        entities.createQuery("delete from Pause where queueId = :id")
+                .setParameter("id", queueId)
+                .executeUpdate();
+    }
+}

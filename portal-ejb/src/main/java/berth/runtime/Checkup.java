@@ -1,0 +1,145 @@
+package berth.runtime;
+
+import berth.catalogue.Catalogue;
+import berth.catalogue.Finding;
+import berth.catalogue.Queue;
+import berth.description.JobDescription;
+import berth.ldap.Sources;
+import berth.persistence.Database;
+import berth.placement.Plan;
+import berth.placement.Planner;
+import berth.placement.Situation;
+import berth.scheduler.Launch;
+import berth.scheduler.Scheduler;
+import berth.settings.Home;
+import berth.settings.Settings;
+import berth.slurm.Rehearsal;
+import berth.text.Causes;
+import berth.text.InvalidInput;
+import berth.text.Json;
+import berth.text.Message;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.commons.io.function.IOSupplier;
+
+/** Tests what a portal with these settings depends on. It needs no running portal, disturbs none, and submits no job. */
+public record Checkup(List<Step> steps, List<Finding> findings) {
+    /** @param mend present if the step failed */
+    public record Step(String subject, String name, String detail, Optional<Message> mend) {
+        public JsonObject toJson() {
+            return Json.object("subject", subject, "step", name, "ok", mend.isEmpty(), "detail", detail, "mend", mend);
+        }
+    }
+
+    /** @param progress gets each step as it ends */
+    public static Checkup of(Home home, Settings settings, Consumer<Step> progress) throws IOException {
+        Checkup checkup = new Checkup(new ArrayList<>(), new ArrayList<>());
+        Consumer<Step> report = progress.andThen(checkup.steps()::add);
+        attempt(report, "database", "connect", "mend.database", () -> new Database(home, settings).describe());
+        try (Assembly assembly = new Assembly(home, settings, false)) {
+            List<SourceState> states = checkup.read(assembly.supplies, assembly.claims, report);
+            Catalogue catalogue = SourceState.join(states, assembly.claims);
+            for (Settings.Cluster cluster : settings.clusters()) {
+                rehearse(cluster, assembly, catalogue, report);
+            }
+        }
+        return checkup;
+    }
+
+    /** The findings in these sources alone. */
+    public static Checkup of(List<Settings.Source> sources, Consumer<Step> progress) {
+        Checkup checkup = new Checkup(new ArrayList<>(), new ArrayList<>());
+        checkup.read(sources.stream().map(Supply::of).toList(), List.of(), progress.andThen(checkup.steps()::add));
+        return checkup;
+    }
+
+    private List<SourceState> read(List<Supply> supplies, List<Sources.Claim> claims, Consumer<Step> report) {
+        List<SourceState> states = new ArrayList<>();
+        for (Supply supply : supplies) {
+            SourceState state = SourceState.untried(supply).next(Instant.now(), true);
+            states.add(state);
+            report.accept(new Step(
+                    supply.name(),
+                    "read",
+                    state.failure()
+                            .orElse(Message.of(
+                                            "mend.read-so-much",
+                                            state.health().queues(),
+                                            state.health().entries())
+                                    .text()),
+                    state.failure().map(any -> Message.of("mend.source"))));
+        }
+        findings.addAll(SourceState.findings(states, claims, Instant.now()));
+        return states;
+    }
+
+    private static void rehearse(
+            Settings.Cluster cluster, Assembly assembly, Catalogue catalogue, Consumer<Step> report) {
+        String name = cluster.name();
+        Rehearsal rehearsal = new Rehearsal(Objects.requireNonNull(assembly.shells.get(name)));
+        if (!attempt(report, name, "login", "mend.login", rehearsal::login)) {
+            return;
+        }
+        attempt(report, name, "workDir", "mend.work-dir", () -> rehearsal.workingArea(cluster.workDir()));
+        if (!attempt(report, name, "scheduler", "mend.scheduler", rehearsal::scheduler)) {
+            return;
+        }
+        Scheduler scheduler = Objects.requireNonNull(assembly.schedulers.get(name));
+        Set<List<String>> environments = new LinkedHashSet<>();
+        for (Queue queue : catalogue.named(name).stream()
+                .filter(each -> each.cluster().name().equals(name) && each.takesJobs())
+                .toList()) {
+            Planner planner = new Planner(new Catalogue(List.of(queue)), Situation.offline(Instant.now()));
+            JobDescription job = JobDescription.of(Map.of("script", "true", "queue", queue.id()));
+            attempt(
+                    report,
+                    queue.id(),
+                    "trial",
+                    "mend.trial",
+                    () -> rehearsal.submission(script(planner.plan(job), scheduler)));
+            planner.plan(job.with(Map.of("jobType", "mpi", "count", 1))).candidates().stream()
+                    .map(place -> place.software().softenvs().stream()
+                            .flatMap(softenv -> softenv.module().stream())
+                            .toList())
+                    .filter(modules -> !modules.isEmpty())
+                    .forEach(environments::add);
+        }
+        environments.forEach(
+                modules -> attempt(report, name, "software", "mend.software", () -> rehearsal.modules(modules)));
+    }
+
+    private static String script(Plan plan, Scheduler scheduler) throws IOException {
+        if (plan.chosen().isEmpty()) {
+            throw new IOException(Message.of("refusal.nothing-fits").text());
+        }
+        return scheduler.script(Launch.of(plan, scheduler.area(), "check", "check"));
+    }
+
+    private static boolean attempt(
+            Consumer<Step> report, String subject, String name, String mend, IOSupplier<String> step) {
+        try {
+            report.accept(new Step(subject, name, step.get(), Optional.empty()));
+            return true;
+        } catch (IOException | InvalidInput e) {
+            report.accept(new Step(subject, name, Causes.of(e), Optional.of(Message.of(mend))));
+            return false;
+        }
+    }
+
+    public JsonObject toJson() {
+        return Json.object(
+                "steps",
+                steps.stream().map(Step::toJson).toList(),
+                "findings",
+                findings.stream().map(Finding::toJson).toList());
+    }
+}

@@ -1,0 +1,124 @@
+package berth.slurm;
+
+import berth.catalogue.Access;
+import berth.catalogue.Cluster;
+import berth.catalogue.Freshness;
+import berth.catalogue.NodeType;
+import berth.catalogue.Origin;
+import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
+import berth.shell.Bash;
+import berth.shell.Shell;
+import berth.text.DataSize;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What Slurm says of a cluster, in its own words. It lists only the partitions that the account's groups may use.
+ *
+ * @param qos rows of {@code name|MaxWall|MaxTRES}
+ * @param architecture the login node's
+ */
+public record Inventory(String partitions, String nodes, String qos, String architecture, Optional<DataSize> freeDisk) {
+    private static final String SCRIPT = """
+            attempt scontrol --oneliner show partition
+            attempt scontrol --oneliner show node
+            say "$(timeout 20 sacctmgr --noheader --parsable2 show qos format=name,maxwall,maxtres 2>/dev/null)" "$(uname -m)"
+            until [ -d "$area" ] || [ "$area" = / ]; do area=$(dirname "$area"); done
+            say "$(timeout 20 df --block-size=1M --output=avail "$area" 2>/dev/null | tail -n 1)"
+            """;
+
+    public static Inventory take(Shell shell, String area) throws IOException {
+        return shell.runAfterLogin(
+                Slurm.CLEAN + "area=" + Bash.path(area) + "\n" + SCRIPT,
+                reply -> new Inventory(
+                        reply.succeeded(),
+                        reply.succeeded(),
+                        reply.next(),
+                        reply.next(),
+                        Optional.of(reply.next().strip())
+                                .filter(size -> size.matches("\\d{1,12}"))
+                                .map(size -> DataSize.gibibytes(Long.parseLong(size) / 1024))));
+    }
+
+    /** A partition with no nodes can run nothing, and is left out. */
+    public List<Queue> queues(Cluster cluster, List<Softenv> softenvs, Freshness freshness) {
+        List<SlurmNode> all = SlurmNode.all(nodes, architecture);
+        NodeGroups groups = new NodeGroups(all);
+        List<Queue> queues = new ArrayList<>();
+        for (Row partition : Row.all(partitions, "PartitionName")) {
+            String name = partition.values().getOrDefault("PartitionName", "");
+            List<NodeType> types = groups.in(name, partition.amount("MaxCPUsPerNode"), softenvs);
+            long free = all.stream()
+                    .filter(node -> node.partitions().contains(name))
+                    .mapToLong(node -> Math.min(
+                            node.freeCores(), partition.amount("MaxCPUsPerNode").orElse(Long.MAX_VALUE)))
+                    .sum();
+            if (!types.isEmpty()) {
+                queues.add(new Queue(
+                        cluster,
+                        name,
+                        cluster.serviceId() + ":" + name,
+                        Optional.of(state(partition)),
+                        limits(partition),
+                        new Queue.Load(Optional.of(free), Optional.empty()),
+                        types,
+                        softenvs,
+                        access(partition),
+                        freshness,
+                        Origin.NONE));
+            }
+        }
+        return queues;
+    }
+
+    private static String state(Row partition) {
+        if (Stream.of("RootOnly", "ReqResv").anyMatch(key -> partition.text(key).equals(Optional.of("YES")))) {
+            return "closed";
+        }
+        return switch (partition.text("State").orElse("UP")) {
+            case "UP" -> "production";
+            case "DOWN" -> "queueing";
+            case "DRAIN" -> "draining";
+            default -> "closed";
+        };
+    }
+
+    /** The tighter of the partition's own limits and those of its QOS. */
+    private Queue.Limits limits(Row partition) {
+        Row ofQos = qos.lines()
+                .map(line -> line.split("\\|", -1))
+                .filter(fields -> fields.length == 3 && partition.text("QoS").equals(Optional.of(fields[0])))
+                .flatMap(fields ->
+                        Row.all("MaxWall=" + fields[1] + " " + fields[2].replace(',', ' '), "MaxWall").stream())
+                .findFirst()
+                .orElse(new Row(Map.of()));
+        return new Queue.Limits(
+                least(partition.time("MaxTime"), ofQos.time("MaxWall")),
+                Optional.empty(),
+                Optional.empty(),
+                partition.time("DefaultTime"),
+                ofQos.amount("cpu"),
+                least(partition.amount("MaxNodes"), ofQos.amount("node")),
+                partition.amount("MaxMemPerNode").map(DataSize::mebibytes),
+                Optional.empty());
+    }
+
+    private static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {
+        return Stream.of(a, b).flatMap(Optional::stream).min(Comparator.naturalOrder());
+    }
+
+    private static Access access(Row partition) {
+        return Access.of(
+                Map.of("AllowGroups", "group:", "AllowAccounts", "account:", "DenyAccounts", "deny:account:")
+                        .entrySet()
+                        .stream()
+                        .flatMap(kind -> partition.list(kind.getKey()).stream().map(name -> kind.getValue() + name))
+                        .toList());
+    }
+}

@@ -1,0 +1,61 @@
+package berth.slurm;
+
+import berth.catalogue.Synonyms;
+import berth.text.SchedulerWord;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One node, in physical cores and in the memory that jobs can have. */
+record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<String> partitions) {
+    private static final Pattern GPUS = Pattern.compile("gpu(?::[^:(]+)*?:(\\d{1,4})(?:\\(.*)?");
+    private static final Pattern UNUSABLE = Pattern.compile(
+            "DOWN(?<!POWER_DOWN|POWERED_DOWN|POWERING_DOWN)|DRAIN|FAIL|MAINT|RESERVED|NOT_RESPONDING|INVAL|REBOOT|UNKNOWN|\\*");
+
+    /** What nodes of one type have exactly in common. */
+    record Kind(long cores, String architecture, long gpus, List<String> features) {}
+
+    /** @param usualArchitecture for a node that is switched off, and so reports none */
+    static List<SlurmNode> all(String output, String usualArchitecture) {
+        List<Row> rows = Row.all(output, "NodeName").stream()
+                .filter(row -> !row.text("State").orElse("").contains("FUTURE"))
+                .toList();
+        Map<Optional<String>, String> byPartitions = new HashMap<>();
+        rows.forEach(row -> row.text("Arch").ifPresent(name -> byPartitions.putIfAbsent(row.text("Partitions"), name)));
+        return rows.stream()
+                .map(row -> of(row, byPartitions.getOrDefault(row.text("Partitions"), usualArchitecture)))
+                .toList();
+    }
+
+    private static SlurmNode of(Row row, String usualArchitecture) {
+        long cpus = row.amount("CPUTot").orElse(1L);
+        long installed = Math.min(
+                cpus,
+                row.amount("Sockets")
+                        .flatMap(sockets -> row.amount("CoresPerSocket").map(each -> sockets * each))
+                        .orElse(cpus));
+        long cores = Math.max(1, installed - row.amount("CoreSpecCount").orElse(0L));
+        long busy = (row.amount("CPUAlloc").orElse(0L) * installed + cpus - 1) / cpus;
+        long gpus = row.list("Gres").stream()
+                .map(GPUS::matcher)
+                .filter(Matcher::matches)
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
+        return new SlurmNode(
+                new Kind(
+                        cores,
+                        Synonyms.canonical(row.text("Arch").orElse(usualArchitecture)),
+                        gpus,
+                        row.list("AvailableFeatures").stream()
+                                .filter(SchedulerWord::isFeature)
+                                .sorted()
+                                .toList()),
+                row.amount("RealMemory").orElse(0L) - row.amount("MemSpecLimit").orElse(0L),
+                row.amount("TmpDisk").orElse(0L),
+                UNUSABLE.matcher(row.text("State").orElse("")).find() ? 0 : Math.max(0, cores - busy),
+                row.list("Partitions"));
+    }
+}

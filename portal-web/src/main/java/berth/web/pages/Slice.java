@@ -1,0 +1,6 @@
+package berth.web.pages;
+
+import java.util.List;
+
+/** One page of a long list. {@code previous} and {@code next} are links, or empty text. */
+public record Slice<T>(List<T> items, int first, int last, int total, String previous, String next) {}
