@@ -5,4 +5,5 @@
   <tag><tag-name>paging</tag-name><source>tags/paging.xhtml</source></tag>
   <tag><tag-name>queues</tag-name><source>tags/queues.xhtml</source></tag>
   <tag><tag-name>raw</tag-name><source>tags/raw.xhtml</source></tag>
+  <tag><tag-name>tabs</tag-name><source>tags/tabs.xhtml</source></tag>
 </facelet-taglib>

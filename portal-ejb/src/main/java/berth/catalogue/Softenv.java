@@ -79,10 +79,11 @@ public record Softenv(
 
     /** Whether an {@code mpiType}, with or without a version, means this. */
     public boolean isMpi(String wanted) {
+        if (mpi.isEmpty()) {
+            return false;
+        }
         String[] parts = wanted.split("/", 2);
-        return mpi.filter(each -> each.type().equals(Synonyms.canonical(parts[0])))
-                        .isPresent()
-                && (parts.length == 1 || hasVersion(parts[1]));
+        return mpi.get().type().equals(Synonyms.canonical(parts[0])) && (parts.length == 1 || hasVersion(parts[1]));
     }
 
     private boolean hasVersion(String wanted) {

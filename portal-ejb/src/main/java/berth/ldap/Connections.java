@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.directory.api.ldap.codec.api.LdapApiServiceFactory;
 import org.apache.directory.api.ldap.model.cursor.CursorException;
 import org.apache.directory.api.ldap.model.exception.LdapAuthenticationException;
 import org.apache.directory.api.ldap.model.exception.LdapException;
@@ -21,6 +22,10 @@ final class Connections {
 
     interface Work<T> {
         T on(LdapConnection connection, String base) throws IOException, LdapException, CursorException;
+    }
+
+    static {
+        LdapApiServiceFactory.getSingleton().setDnfactory(new UnparsedDns());
     }
 
     private Connections() {}

@@ -34,6 +34,7 @@ public final class Entry implements RawEntry {
                     "", "UNDEFINED", "UNDEFINEDVALUE", "UNAVAILABLE", "UNKNOWN", "not defined")
             .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
     private static final Pattern UNKNOWN_NUMBER = Pattern.compile("9{9,}|4{5,6}|2146660842|2147483647");
+    private static final int LONGEST_UNKNOWN = "UNDEFINEDVALUE".length();
     private static final int LONGEST_NUMBER = 12;
 
     /** A directory has few names and very many entries, so the entries share them. */
@@ -52,12 +53,18 @@ public final class Entry implements RawEntry {
             }
             return name;
         }
+
+        /** Names share long prefixes, so their hashes tell them apart sooner. */
+        boolean is(String otherKey) {
+            return key.hashCode() == otherKey.hashCode() && key.equals(otherKey);
+        }
     }
 
     private record Attribute(Name name, List<String> values) {}
 
     private final String dn;
     private final List<Attribute> attributes;
+    private final List<Name> classes;
 
     Entry(String dn, Map<String, List<String>> attributes) {
         this(
@@ -70,6 +77,7 @@ public final class Entry implements RawEntry {
     private Entry(String dn, List<Attribute> attributes) {
         this.dn = dn;
         this.attributes = attributes;
+        this.classes = raw("objectClass").stream().map(Name::of).toList();
     }
 
     static Entry of(String dn, org.apache.directory.api.ldap.model.entry.Entry read) {
@@ -134,8 +142,7 @@ public final class Entry implements RawEntry {
     List<String> raw(String name) {
         String key = Name.of(name).key();
         for (Attribute attribute : attributes) {
-            if (attribute.name().key().hashCode() == key.hashCode()
-                    && attribute.name().key().equals(key)) {
+            if (attribute.name().is(key)) {
                 return attribute.values();
             }
         }
@@ -147,7 +154,7 @@ public final class Entry implements RawEntry {
         List<String> values = new ArrayList<>();
         for (String name : names) {
             for (String value : raw(name)) {
-                if (!UNKNOWN_TEXT.contains(value)) {
+                if (value.length() > LONGEST_UNKNOWN || !UNKNOWN_TEXT.contains(value)) {
                     values.add(value);
                 }
             }
@@ -165,8 +172,9 @@ public final class Entry implements RawEntry {
     }
 
     boolean is(String objectClass) {
-        for (String value : raw("objectClass")) {
-            if (objectClass.equalsIgnoreCase(value)) {
+        String key = Name.of(objectClass).key();
+        for (Name name : classes) {
+            if (name.is(key)) {
                 return true;
             }
         }
@@ -213,7 +221,7 @@ public final class Entry implements RawEntry {
 
     /** Such a search returns no object class either. */
     boolean isOrIsNamedBy(String objectClass, String attribute) {
-        return raw("objectClass").isEmpty()
+        return classes.isEmpty()
                 ? dn.regionMatches(true, 0, attribute + "=", 0, attribute.length() + 1)
                 : is(objectClass);
     }

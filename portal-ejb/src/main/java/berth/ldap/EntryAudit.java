@@ -98,8 +98,13 @@ final class EntryAudit {
 
     static List<Finding> of(String source, List<Entry> entries) {
         EntryAudit audit = new EntryAudit(source, entries);
-        entries.forEach(entry ->
-                KINDS.stream().filter(kind -> entry.is(kind.objectClass())).forEach(kind -> audit.check(entry, kind)));
+        for (Entry entry : entries) {
+            for (Kind kind : KINDS) {
+                if (entry.is(kind.objectClass())) {
+                    audit.check(entry, kind);
+                }
+            }
+        }
         return audit.findings;
     }
 

@@ -58,6 +58,7 @@ final class Glue2 {
             List.of(MANAGER + "ComputingServiceForeignKey", "GLUE2ManagerServiceForeignKey");
 
     private final List<Entry> entries;
+    private final Map<String, List<Entry>> byClass = new HashMap<>();
     private final Map<String, List<Entry>> services;
     private final Map<String, List<Entry>> endpointsByService;
     private final Map<String, List<Entry>> managersByService;
@@ -71,6 +72,14 @@ final class Glue2 {
 
     Glue2(List<Entry> entries) {
         this.entries = entries;
+        for (Entry entry : entries) {
+            for (String objectClass : CLASSES) {
+                if (entry.is(objectClass)) {
+                    byClass.computeIfAbsent(objectClass, any -> new ArrayList<>())
+                            .add(entry);
+                }
+            }
+        }
         services = index("GLUE2ComputingService", "GLUE2ServiceID");
         managersByService = index(MANAGER, SERVICE_OF_MANAGER);
         endpointsByService = index(
@@ -89,12 +98,11 @@ final class Glue2 {
 
     /** Software with no key at all belongs to the node type or manager that it is nested under. */
     private void adoptUnlinkedSoftware() {
-        List<Entry> unlinked = entries.stream()
-                .filter(entry -> entry.is(APPLICATION)
-                        && entry.all(
-                                        APPLICATION + "ComputingManagerForeignKey",
-                                        APPLICATION + "ExecutionEnvironmentForeignKey")
-                                .isEmpty())
+        List<Entry> unlinked = byClass.getOrDefault(APPLICATION, List.of()).stream()
+                .filter(entry -> entry.all(
+                                APPLICATION + "ComputingManagerForeignKey",
+                                APPLICATION + "ExecutionEnvironmentForeignKey")
+                        .isEmpty())
                 .toList();
         if (unlinked.isEmpty()) {
             return;
@@ -118,8 +126,7 @@ final class Glue2 {
 
     private Map<String, List<Entry>> index(String objectClass, List<String> keys) {
         Map<String, List<Entry>> index = new LinkedHashMap<>();
-        entries.stream()
-                .filter(entry -> entry.is(objectClass))
+        byClass.getOrDefault(objectClass, List.of())
                 .forEach(entry -> entry.all(keys)
                         .forEach(key -> index.computeIfAbsent(key, any -> new ArrayList<>())
                                 .add(entry)));
@@ -127,6 +134,9 @@ final class Glue2 {
     }
 
     private static List<Entry> lookUp(Map<String, List<Entry>> index, List<String> keys) {
+        if (keys.size() == 1 && index.getOrDefault(keys.get(0), List.of()).size() < 2) {
+            return index.getOrDefault(keys.get(0), List.of());
+        }
         Set<Entry> found = new LinkedHashSet<>();
         keys.forEach(key -> found.addAll(index.getOrDefault(key, List.of())));
         return List.copyOf(found);

@@ -13,6 +13,7 @@ import org.apache.directory.api.ldap.model.cursor.CursorException;
 import org.apache.directory.api.ldap.model.cursor.SearchCursor;
 import org.apache.directory.api.ldap.model.exception.LdapException;
 import org.apache.directory.api.ldap.model.exception.LdapNoSuchObjectException;
+import org.apache.directory.api.ldap.model.message.AliasDerefMode;
 import org.apache.directory.api.ldap.model.message.ResultCodeEnum;
 import org.apache.directory.api.ldap.model.message.SearchRequest;
 import org.apache.directory.api.ldap.model.message.SearchRequestImpl;
@@ -60,6 +61,8 @@ final class LdapSearch {
         SearchRequest request = new SearchRequestImpl()
                 .setBase(base)
                 .setScope(SearchScope.SUBTREE)
+                // Following aliases makes OpenLDAP go through the whole tree again for each page.
+                .setDerefAliases(AliasDerefMode.NEVER_DEREF_ALIASES)
                 .setFilter(FILTER)
                 .addAttributes("*")
                 .addControl(paging);

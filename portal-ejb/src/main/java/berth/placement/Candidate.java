@@ -3,32 +3,125 @@ package berth.placement;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** One queue's verdict on a job, from the node type that suits it best. {@code outage} is why its cluster does not answer, if it does not. */
-public record Candidate(
-        Queue queue,
-        NodeType nodeType,
-        Verdict verdict,
-        List<Check> checks,
-        Optional<Reservation> reservation,
-        Loadout software,
-        boolean stale,
-        boolean startsNow,
-        Optional<String> outage) {
+/** One queue's verdict on a job, from the node type that suits it best. */
+public final class Candidate {
+    /** Each gives its verdict, or nothing if the job does not have the requirement. */
+    private static final List<Function<Trial, Optional<Check>>> REQUIREMENTS = List.of(
+            QueueChecks::state,
+            QueueChecks::access,
+            QueueChecks::files,
+            QueueChecks::walltime,
+            SizeChecks::cores,
+            SizeChecks::nodes,
+            SizeChecks::memory,
+            SizeChecks::localDisk,
+            SizeChecks::disk,
+            HardwareChecks::architecture,
+            HardwareChecks::interconnect);
+
+    private final Trial trial;
+    private final Loadout software;
+    private final Optional<Reservation> reservation;
+    private final List<String> unmet;
+    private final Verdict verdict;
+    private final String deciding;
+
+    /** A plan has a candidate for every queue and shows few, so the checks are not kept. */
+    Candidate(Trial trial, Loadout software) {
+        this.trial = trial;
+        this.software = software;
+        reservation = trial.reservation(software);
+        unmet = new ArrayList<>(0);
+        Verdict worst = Verdict.FITS;
+        String first = "";
+        for (Check check : checks()) {
+            if (check.verdict() != Verdict.FITS) {
+                unmet.add(check.requirement());
+            }
+            if (check.verdict().compareTo(worst) > 0) {
+                worst = check.verdict();
+                first = check.requirement();
+            }
+        }
+        verdict = worst;
+        deciding = first;
+    }
+
+    public Queue queue() {
+        return trial.queue();
+    }
+
+    public NodeType nodeType() {
+        return trial.node();
+    }
+
+    public Verdict verdict() {
+        return verdict;
+    }
+
+    public Optional<Reservation> reservation() {
+        return reservation;
+    }
+
+    public Loadout software() {
+        return software;
+    }
+
+    public List<Check> checks() {
+        List<Check> checks = new ArrayList<>();
+        for (Function<Trial, Optional<Check>> requirement : REQUIREMENTS) {
+            requirement.apply(trial).ifPresent(checks::add);
+        }
+        checks.addAll(software.checks());
+        return checks;
+    }
+
     /** The checks that do not fit. */
     public List<Check> obstacles() {
-        return checks.stream().filter(check -> check.verdict() != Verdict.FITS).toList();
+        return checks().stream()
+                .filter(check -> check.verdict() != Verdict.FITS)
+                .toList();
+    }
+
+    /** The requirements of those checks. */
+    List<String> unmet() {
+        return unmet;
+    }
+
+    /** The first requirement with the queue's verdict; empty text if the job fits. */
+    String deciding() {
+        return deciding;
+    }
+
+    public boolean stale() {
+        return queue().freshness().isStale(trial.situation().now());
+    }
+
+    boolean startsNow() {
+        return !queue().state().equals(Optional.of("queueing"))
+                && trial.situation()
+                        .freeSlots(queue())
+                        .filter(free -> free >= trial.packing().leastCores())
+                        .isPresent();
+    }
+
+    /** Why its cluster does not answer, if it does not. */
+    Optional<String> outage() {
+        return trial.situation().login(queue()).flatMap(Situation.Login::outage);
     }
 
     /** Whether the scheduler could put the job on other nodes than those it was judged on. */
     public boolean mayLandElsewhere() {
-        return queue.nodeTypes().size() > 1 && nodeType.constraint().isEmpty();
+        return queue().nodeTypes().size() > 1 && nodeType().constraint().isEmpty();
     }
 
     Optional<Duration> walltimeLimit() {
-        return queue.limits()
+        return queue().limits()
                 .walltimeFor(reservation.filter(each -> each.leastCores() > 1).isPresent());
     }
 }

@@ -4,30 +4,13 @@ import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.description.JobDescription;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** Judges one job on any number of queues. Queues that share a list of software share the work of choosing from it. */
 final class Judge {
-    /** Each gives its verdict, or nothing if the job does not have the requirement. */
-    private static final List<Function<Trial, Optional<Check>>> REQUIREMENTS = List.of(
-            QueueChecks::state,
-            QueueChecks::access,
-            QueueChecks::files,
-            QueueChecks::walltime,
-            SizeChecks::cores,
-            SizeChecks::nodes,
-            SizeChecks::memory,
-            SizeChecks::localDisk,
-            SizeChecks::disk,
-            HardwareChecks::architecture,
-            HardwareChecks::interconnect);
 
     private final JobDescription job;
     private final Situation situation;
@@ -39,7 +22,7 @@ final class Judge {
         this.job = job;
         this.situation = situation;
         amongNodeTypes = Comparator.comparing(Candidate::verdict)
-                .thenComparing(candidate -> candidate.obstacles().size())
+                .thenComparing(candidate -> candidate.unmet().size())
                 .thenComparing(Ranking.of(job));
     }
 
@@ -57,29 +40,6 @@ final class Judge {
         Trial trial =
                 new Trial(job, queue, node, packings.computeIfAbsent(node, any -> Packing.of(job, node)), situation);
         Loadout software = loadouts.computeIfAbsent(node.softenvs(), offered -> Loadout.of(job, offered));
-        List<Check> checks = new ArrayList<>();
-        for (Function<Trial, Optional<Check>> requirement : REQUIREMENTS) {
-            requirement.apply(trial).ifPresent(checks::add);
-        }
-        checks.addAll(software.checks());
-        Verdict worst = Verdict.FITS;
-        for (Check check : checks) {
-            worst = check.verdict().compareTo(worst) > 0 ? check.verdict() : worst;
-        }
-        boolean startsNow = !queue.state().equals(Optional.of("queueing"))
-                && situation
-                        .freeSlots(queue)
-                        .filter(free -> free >= trial.packing().leastCores())
-                        .isPresent();
-        return new Candidate(
-                queue,
-                node,
-                worst,
-                Collections.unmodifiableList(checks),
-                trial.reservation(software),
-                software,
-                queue.freshness().isStale(situation.now()),
-                startsNow,
-                situation.login(queue).flatMap(Situation.Login::outage));
+        return new Candidate(trial, software);
     }
 }

@@ -115,20 +115,25 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
         if (offered.isEmpty()) {
             return Check.unpublished("softenv", asked);
         }
-        List<String> names = offered.stream().map(Softenv::name).distinct().toList();
-        List<String> likely = missing.stream()
-                .flatMap(wanted -> Spelling.nearest(wanted.replaceFirst("/[^/]*$", ""), names).stream())
-                .toList();
-        List<Softenv> similar = offered.stream()
-                .filter(softenv -> likely.contains(softenv.name()))
-                .toList();
-        return Check.of(
-                "softenv",
-                false,
-                asked,
-                Message.of(
-                        similar.isEmpty() ? "offered.other-software" : "offered.only",
-                        labels(similar.isEmpty() ? offered : similar)));
+        return Check.of("softenv", false, asked, Message.of("value", new Alternatives(missing, offered)));
+    }
+
+    /** Looks for near spellings only if it is shown, which few of a plan's candidates are. */
+    private record Alternatives(List<String> missing, List<Softenv> offered) {
+        @Override
+        public String toString() {
+            List<String> names = offered.stream().map(Softenv::name).distinct().toList();
+            List<String> likely = missing.stream()
+                    .flatMap(wanted -> Spelling.nearest(wanted.replaceFirst("/[^/]*$", ""), names).stream())
+                    .toList();
+            List<Softenv> similar = offered.stream()
+                    .filter(softenv -> likely.contains(softenv.name()))
+                    .toList();
+            return Message.of(
+                            similar.isEmpty() ? "offered.other-software" : "offered.only",
+                            labels(similar.isEmpty() ? offered : similar))
+                    .text();
+        }
     }
 
     /** A named version takes the default one's place, since what loads after it may depend on it. */

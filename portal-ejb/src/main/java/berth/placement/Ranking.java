@@ -29,6 +29,9 @@ final class Ranking {
     private static List<Criterion> criteria(boolean hasWalltime) {
         return List.of(
                 new Criterion("ranking.verdict", each -> each.verdict().compareTo(Verdict.FITS)),
+                // Of those that cannot take the job, a user wants to hear first about the ones that they can use at
+                // all.
+                new Criterion("ranking.verdict", each -> each.unmet().contains("access") ? 1 : 0),
                 avoiding("ranking.unreachable", each -> each.outage().isPresent()),
                 avoiding("ranking.stale", Candidate::stale),
                 avoiding("ranking.gpus", each -> each.nodeType().gpus() > 0),

@@ -15,22 +15,14 @@ public record Shortlist(Plan plan, List<Group> rest) {
      */
     public record Group(Verdict verdict, String requirement, int size, List<String> examples) {}
 
-    private record Reason(Verdict verdict, String requirement) {
-        static Reason of(Candidate candidate) {
-            for (Check check : candidate.checks()) {
-                if (check.verdict() == candidate.verdict() && check.verdict() != Verdict.FITS) {
-                    return new Reason(check.verdict(), check.requirement());
-                }
-            }
-            return new Reason(Verdict.FITS, "");
-        }
-    }
+    private record Reason(Verdict verdict, String requirement) {}
 
     public static Shortlist of(Plan plan, int most) {
         List<Candidate> all = plan.candidates();
         int kept = Math.min(most, all.size());
         List<Group> rest = all.subList(kept, all.size()).stream()
-                .collect(Collectors.groupingBy(Reason::of, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        each -> new Reason(each.verdict(), each.deciding()), LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(group -> new Group(

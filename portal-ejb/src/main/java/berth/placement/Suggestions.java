@@ -110,25 +110,17 @@ final class Suggestions {
     /** Of the queues that other amounts could mend, those with the fewest obstacles and then the most time. */
     private static List<Candidate> nearest(List<Candidate> candidates) {
         record Near(Candidate candidate, int obstacles, long seconds) {}
-        List<Near> near = new ArrayList<>();
-        for (Candidate each : candidates) {
-            int obstacles = 0;
-            boolean mendable = true;
-            for (Check check : each.checks()) {
-                if (check.verdict() != Verdict.FITS) {
-                    obstacles++;
-                    mendable &= check.verdict() == Verdict.NO && MENDABLE.contains(check.requirement());
-                }
-            }
-            if (mendable) {
-                near.add(new Near(
+        return candidates.stream()
+                .filter(each -> each.verdict() == Verdict.NO && MENDABLE.containsAll(each.unmet()))
+                .map(each -> new Near(
                         each,
-                        obstacles,
-                        each.walltimeLimit().map(Duration::toSeconds).orElse(Long.MAX_VALUE)));
-            }
-        }
-        near.sort(Comparator.comparingInt(Near::obstacles).thenComparingLong(each -> -each.seconds()));
-        return near.stream().limit(QUEUES_PLANNED).map(Near::candidate).toList();
+                        each.unmet().size(),
+                        each.walltimeLimit().map(Duration::toSeconds).orElse(Long.MAX_VALUE)))
+                .sorted(Comparator.comparingInt(Near::obstacles).thenComparingLong(each -> -each.seconds()))
+                .map(Near::candidate)
+                .filter(each -> each.obstacles().stream().allMatch(check -> check.verdict() == Verdict.NO))
+                .limit(QUEUES_PLANNED)
+                .toList();
     }
 
     private List<Change> mend(Candidate candidate) {
