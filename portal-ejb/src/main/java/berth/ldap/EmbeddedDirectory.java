@@ -27,6 +27,7 @@ public final class EmbeddedDirectory implements AutoCloseable {
         try {
             InMemoryDirectoryServerConfig config = new InMemoryDirectoryServerConfig(BASE);
             config.setSchema(null);
+            config.setGenerateOperationalAttributes(false);
             config.setAllowedOperationTypes(OperationType.BIND, OperationType.SEARCH);
             config.setListenerConfigs(
                     InMemoryListenerConfig.createLDAPConfig("loopback", InetAddress.getLoopbackAddress(), 0, null));
