@@ -40,6 +40,8 @@
   <security-constraint>
     <web-resource-collection>
       <web-resource-name>admin</web-resource-name>
+      <url-pattern>/metrics</url-pattern>
+      <url-pattern>/all.xhtml</url-pattern>
       <url-pattern>/resources.xhtml</url-pattern>
       <url-pattern>/cluster.xhtml</url-pattern>
       <url-pattern>/findings.xhtml</url-pattern>

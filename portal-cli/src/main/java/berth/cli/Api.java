@@ -33,16 +33,23 @@ final class Api {
     private final String token;
 
     Api() throws IOException {
-        Home home = Home.fromEnvironment();
-        Optional<String> url = variable("BERTH_URL");
+        this(Home.fromEnvironment(), variable("BERTH_URL"), variable("BERTH_TOKEN"));
+    }
+
+    /** The home's own portal, whatever the environment says. */
+    Api(Home home) throws IOException {
+        this(home, Optional.empty(), Optional.empty());
+    }
+
+    private Api(Home home, Optional<String> url, Optional<String> given) throws IOException {
         address = url.orElseGet(() -> Settings.load(home).listen().address().toString())
                 .replaceFirst("/+$", "");
         if (!address.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
             throw new Failure(Failure.BAD_INPUT, "BERTH_URL is not of the form https://host:port");
         }
         // The home's token is for the home's portal, and is never sent to another.
-        if (variable("BERTH_TOKEN").isPresent()) {
-            token = variable("BERTH_TOKEN").orElseThrow();
+        if (given.isPresent()) {
+            token = given.get();
         } else if (url.isPresent()
                 && !address.equals(Settings.load(home).listen().address().toString())) {
             throw new Failure(Failure.BAD_INPUT, "BERTH_URL is set, so set BERTH_TOKEN too");

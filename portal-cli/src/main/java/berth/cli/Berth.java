@@ -21,7 +21,11 @@ import picocli.CommandLine.Command;
             Status.class,
             Logs.class,
             Cancel.class,
-            Get.class
+            Get.class,
+            Fetch.class,
+            Replan.class,
+            BackUp.class,
+            RestoreBackup.class
         })
 public final class Berth {
     private Berth() {}

@@ -40,7 +40,8 @@ final class Get extends Subcommand {
         if (!job.getString("outputs").equals("complete")) {
             progress(
                     job.getBoolean("done")
-                            ? "Some outputs are missing; \"berth status " + id + "\" says which."
+                            ? "Some outputs are missing; \"berth status " + id + "\" says which, and \"berth fetch "
+                                    + id + "\" tries again."
                             : "The job is not done, so these are only its logs so far.");
         }
         print(

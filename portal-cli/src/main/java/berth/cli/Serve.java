@@ -8,10 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -27,19 +24,8 @@ final class Serve extends Subcommand {
     @Override
     int run() throws IOException, InterruptedException {
         Home home = Home.fromEnvironment();
-        if (!Files.isDirectory(home.directory())) {
-            Files.setPosixFilePermissions(
-                    Files.createDirectories(home.directory()), PosixFilePermissions.fromString("rwx------"));
-        }
-        Settings settings = settings(home);
-        try (FileChannel lock = FileChannel.open(
-                home.directory().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-            if (lock.tryLock() == null) {
-                throw new Failure(
-                        Failure.BAD_INPUT,
-                        "a portal is already running in " + home.directory()
-                                + ". Stop it, or set BERTH_HOME to another directory");
-            }
+        try (HomeLock ignored = HomeLock.take(home)) {
+            Settings settings = settings(home);
             checkFree(settings.listen(), home);
             progress("Starting Berth in " + home.directory() + " …");
             Server server = Server.start(home, settings, newAdminPassword);

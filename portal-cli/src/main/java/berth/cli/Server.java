@@ -15,7 +15,7 @@ import org.apache.commons.io.FileUtils;
 
 /** WildFly as a child process, with all that it writes under the home. */
 final class Server {
-    private static final Duration LONGEST_STOP = Duration.ofSeconds(20);
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(30);
     /** Leaves the HTTP port as the only listener. */
     private static final String NO_MANAGEMENT = """
             wildfly-configuration:
@@ -92,6 +92,8 @@ final class Server {
                 database.driver(),
                 "BERTH_DB_URL",
                 database.url(),
+                "BERTH_DB_SETUP",
+                database.setUp(),
                 "BERTH_DB_USER",
                 database.user(),
                 "BERTH_DB_PASSWORD",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.application.Jobs;
+import berth.application.Operations;
 import berth.application.Oversight;
 import berth.application.Planning;
 import berth.application.Refusal;
@@ -48,6 +49,9 @@ class AccessIT {
     Oversight oversight;
 
     @Inject
+    Operations operations;
+
+    @Inject
     Submissions submissions;
 
     @Inject
@@ -82,7 +86,7 @@ class AccessIT {
 
     @Test
     void callerWithNoRoleIsRefusedEverythingButHealth() {
-        assertThat(planning.isReady()).isTrue();
+        assertThat(planning.readiness().isReady()).isTrue();
         assertThatThrownBy(planning::catalogue).isInstanceOf(EJBAccessException.class);
         assertThatThrownBy(submissions::newUpload).isInstanceOf(EJBAccessException.class);
         assertThatThrownBy(() -> jobs.cancel("any")).isInstanceOf(EJBAccessException.class);
@@ -96,6 +100,10 @@ class AccessIT {
                 .extracting(Check::requirement)
                 .containsExactly("access");
         List<Runnable> ways = List.of(
+                operations::stuck,
+                operations::metrics,
+                () -> operations.giveUp("any"),
+                () -> operations.jobs(Optional.empty(), Optional.empty(), 1),
                 oversight::sources,
                 oversight::findings,
                 oversight::pauses,
@@ -138,6 +146,8 @@ class AccessIT {
                 () -> jobs.events(id),
                 () -> jobs.record(id),
                 () -> jobs.cancel(id),
+                () -> jobs.fetchAgain(id),
+                () -> submissions.alternative(id, Optional.empty()),
                 () -> jobs.files(id),
                 () -> jobs.file(id, "stdout.txt"));
         ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))

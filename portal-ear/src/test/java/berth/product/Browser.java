@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -86,6 +88,16 @@ final class Browser implements AutoCloseable {
                 .ignoreExceptions()
                 .until(() -> find(selector).isDisplayed());
         find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
+    }
+
+    /** Presses a button that asks first, says yes, and returns the question. */
+    String confirm(String selector) {
+        find(selector).click();
+        Alert question =
+                await().ignoreExceptions().until(() -> driver.switchTo().alert(), Objects::nonNull);
+        String text = question.getText();
+        question.accept();
+        return text;
     }
 
     String value(String selector) {

@@ -2,6 +2,7 @@ package berth.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import berth.support.Example;
 import berth.support.Grid;
@@ -54,8 +55,7 @@ class InformationIT {
     }
 
     private static boolean isKnown(String cluster) {
-        return org.junit.jupiter.api.Assertions.assertDoesNotThrow(
-                                () -> portal.post("/plans", "{script: x, queue: " + cluster + "}"))
+        return assertDoesNotThrow(() -> portal.post("/plans", "{script: x, queue: " + cluster + "}"))
                         .statusCode()
                 == 200;
     }

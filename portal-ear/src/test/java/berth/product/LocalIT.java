@@ -109,7 +109,10 @@ class LocalIT extends ClusterContract {
     void onlyHealthAndTheLoginPageAreOpen() throws Exception {
         assertThat(portal.send(portal.anonymous("/health/ready")).statusCode()).isEqualTo(200);
         assertThat(portal.send(portal.anonymous("/login.xhtml")).statusCode()).isEqualTo(200);
-        Portal.json(portal.send(portal.anonymous("/api/v1/queues")), 401);
+        assertThat(portal.send(portal.anonymous("/health/live")).statusCode()).isEqualTo(200);
+        for (String path : List.of("/api/v1/queues", "/api/v1/database", "/metrics")) {
+            Portal.json(portal.send(portal.anonymous(path)), 401);
+        }
         Portal.json(portal.send(portal.anonymous("/api/v1/jobs").header("Authorization", "Bearer wrong")), 401);
         for (String page : List.of(
                 "/",
@@ -118,6 +121,11 @@ class LocalIT extends ClusterContract {
                 "/job.xhtml?id=x",
                 "/software.xhtml",
                 "/resources.xhtml",
+                "/cluster.xhtml",
+                "/findings.xhtml",
+                "/sources.xhtml",
+                "/directory.xhtml",
+                "/all.xhtml",
                 "/download?job=x&path=y")) {
             assertThat(portal.send(portal.anonymous(page))
                             .headers()

@@ -73,16 +73,30 @@ final class Portal implements AutoCloseable {
     /** As Ctrl-C does, signals the launcher and the server alike. */
     @Override
     public void close() throws IOException {
+        Path kept = stop();
+        assertThat(Files.readAllLines(kept))
+                .as("errors in %s", kept)
+                .noneMatch(line -> line.matches(".* (ERROR|SEVERE) .*"));
+    }
+
+    /** For a portal that was given cause to log errors. Returns a copy of its log. */
+    Path stop() throws IOException {
         List<ProcessHandle> servers = process.children().toList();
         servers.forEach(ProcessHandle::destroy);
         process.toHandle().destroy();
         awaitGone(servers);
         Path kept = Files.createDirectories(Path.of("target/portal-logs"))
                 .resolve(URI.create(address).getPort() + ".log");
-        Files.copy(home.resolve("log/server.log"), kept, StandardCopyOption.REPLACE_EXISTING);
-        assertThat(Files.readAllLines(kept))
-                .as("errors in %s", kept)
-                .noneMatch(line -> line.matches(".* (ERROR|SEVERE) .*"));
+        return Files.copy(home.resolve("log/server.log"), kept, StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    /** Sends KILL, STOP or CONT to the server. */
+    void signal(String name) {
+        List<ProcessHandle> servers = process.children().toList();
+        servers.forEach(server -> Run.signal(name, server));
+        if (name.equals("KILL")) {
+            awaitGone(servers);
+        }
     }
 
     void killLauncher() {
@@ -132,6 +146,10 @@ final class Portal implements AutoCloseable {
 
     JsonObject get(String route) throws Exception {
         return json(send(request(route)), 200);
+    }
+
+    String metrics() throws Exception {
+        return send(request("").uri(URI.create(address + "/metrics"))).body();
     }
 
     String submit(String yaml) throws Exception {

@@ -13,6 +13,7 @@ import jakarta.security.enterprise.identitystore.Pbkdf2PasswordHash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -52,20 +53,37 @@ public class Accounts {
     }
 
     /** Creates the first admin. A secret goes to its file before the database, so that a crash cannot leave one that nobody knows. */
-    public void ensureAdmin(Home home, boolean newPassword) throws IOException {
+    public void ensureAdmin(Home home, boolean newPassword, String node, boolean newHome) throws IOException {
         Optional<User> existing = users.named(FIRST_USER);
         User admin = existing.orElseGet(() -> new User(FIRST_USER, true, Instant.now()));
         if (existing.isEmpty() || newPassword) {
             String password = Secrets.random(20);
             Home.writeSecret(home.newAdminPassword(), password);
             admin.changePassword(hash.generate(password.toCharArray()));
-            users.save(admin);
+            try {
+                users.save(admin);
+            } catch (RuntimeException e) {
+                Files.delete(home.newAdminPassword());
+                // Another node that started at the same moment has made the admin.
+                admin = users.named(FIRST_USER)
+                        .filter(other -> existing.isEmpty())
+                        .orElseThrow(() -> e);
+            }
         }
-        if (!Files.exists(home.adminToken())
-                || users.withToken(Files.readString(home.adminToken()).strip()).isEmpty()) {
-            String token = "berth_" + Secrets.random(40);
+        ensureToken(home, admin, node, newHome);
+    }
+
+    /** Each node has a token of its own. A home that is older than that rule knows its token by the bare name. */
+    private void ensureToken(Home home, User admin, String node, boolean newHome) throws IOException {
+        String file = home.adminToken().getFileName().toString();
+        String token = Files.exists(home.adminToken())
+                ? Files.readString(home.adminToken()).strip()
+                : "";
+        if (users.withToken(token).map(User::id).filter(admin.id()::equals).isEmpty()) {
+            token = "berth_" + Secrets.random(40);
             Home.writeSecret(home.adminToken(), token);
-            users.replaceToken(token, admin, home.adminToken().getFileName().toString(), Instant.now());
         }
+        users.replaceToken(
+                token, admin, newHome ? List.of(file + "@" + node) : List.of(file + "@" + node, file), Instant.now());
     }
 }

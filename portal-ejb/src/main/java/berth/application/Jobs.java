@@ -2,7 +2,6 @@ package berth.application;
 
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
-import berth.dispatch.JobFiles;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
 import berth.dispatch.JobStore;
@@ -51,8 +50,8 @@ public class Jobs {
         if (Stream.of(text, parent).flatMap(Optional::stream).anyMatch(typed -> typed.indexOf(0) >= 0)) {
             throw InvalidInput.of("q", "value.nul");
         }
-        List<Job> found = store.search(
-                new JobStore.Search(callerId(), states, text, parent, cursor.map(Long::parseLong), limit + 1));
+        List<Job> found = store.search(new JobStore.Search(
+                Optional.of(callerId()), states, text, parent, cursor.map(Long::parseLong), limit + 1));
         return found.size() > limit
                 ? new Page(
                         List.copyOf(found.subList(0, limit)),
@@ -78,6 +77,14 @@ public class Jobs {
         return job;
     }
 
+    /** Tries again to bring back the outputs, and never runs the job. Harmless if there is nothing to fetch. */
+    public Job fetchAgain(String id) {
+        Job job = store.update(
+                permitted(id, "fetched the outputs of").id(), current -> current.fetchAgain(Instant.now()));
+        site.wake(job.cluster());
+        return job;
+    }
+
     /** The two logs and, once the job is done, its outputs. */
     public List<JobFile> files(String id) {
         return view(permitted(id, "listed the files of")).all();
@@ -92,14 +99,16 @@ public class Jobs {
     private JobFileView view(Job job) {
         return new JobFileView(
                 job,
-                new JobFiles(site.home().jobs()).results(job.id()),
+                site.files().results(job.id()),
                 Optional.ofNullable(site.schedulers().get(job.cluster())));
     }
 
+    static Optional<Job> stored(JobStore store, String id) {
+        return id.matches("[\\w-]{1,64}") ? store.find(id) : Optional.empty();
+    }
+
     private Job permitted(String id, String action) {
-        Job job = Optional.of(id)
-                .filter(typed -> typed.matches("[\\w-]{1,64}"))
-                .flatMap(store::find)
+        Job job = stored(store, id)
                 .filter(found -> found.ownerId().equals(callerId()) || caller.isCallerInRole(User.ADMIN))
                 .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-job", id));
         if (!job.ownerId().equals(callerId())) {

@@ -34,6 +34,13 @@ import java.util.stream.Collectors;
 @RolesAllowed(User.USER)
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Planning {
+    /** Whether the database answers, and whether any source has been read. */
+    public record Readiness(boolean database, boolean catalogue) {
+        public boolean isReady() {
+            return database && catalogue;
+        }
+    }
+
     @Inject
     Site site;
 
@@ -47,12 +54,11 @@ public class Planning {
     SessionContext caller;
 
     @PermitAll
-    public boolean isReady() {
+    public Readiness readiness() {
         try {
-            // Any query shows whether the database answers.
-            return site.catalogue().isPresent() && store.find("").isEmpty();
+            return new Readiness(store.find("").isEmpty(), site.catalogue().isPresent());
         } catch (RuntimeException e) {
-            return false;
+            return new Readiness(false, site.catalogue().isPresent());
         }
     }
 
@@ -83,14 +89,29 @@ public class Planning {
 
     /** @param wanted the id of the one queue that may be chosen */
     public Plan plan(JobDescription job, Optional<String> wanted) {
+        return planner(usableClusters()).plan(job, wanted);
+    }
+
+    /** On any cluster but this one, even if the job's {@code queue} names it. */
+    public Plan planAwayFrom(String cluster, JobDescription job, Optional<String> wanted) {
+        return planner(usableClusters().stream()
+                        .filter(name -> !name.equals(cluster))
+                        .collect(Collectors.toSet()))
+                .plan(job.with(Map.of("queue", Optional.empty())), wanted);
+    }
+
+    private Planner planner(Set<String> usable) {
         Map<String, Situation.Login> logins = new HashMap<>(site.logins());
-        logins.keySet().retainAll(usableClusters());
-        Situation situation = new Situation(
-                Instant.now(),
-                Optional.of(logins),
-                store.active().stream().map(Job::load).collect(Collectors.groupingBy(Situation.OwnJob::cluster)),
-                pauses());
-        return new Planner(catalogue(), situation).plan(job, wanted);
+        logins.keySet().retainAll(usable);
+        return new Planner(
+                catalogue(),
+                new Situation(
+                        Instant.now(),
+                        Optional.of(logins),
+                        store.active().stream()
+                                .map(Job::load)
+                                .collect(Collectors.groupingBy(Situation.OwnJob::cluster)),
+                        pauses()));
     }
 
     /** The batch script of a plan that has a queue, with stand-ins for the id and token that a job gets when it is accepted. */

@@ -1,8 +1,10 @@
 package berth.application;
 
 import berth.placement.Plan;
+import berth.text.Causes;
 import berth.text.Message;
 import jakarta.ejb.ApplicationException;
+import java.io.IOException;
 import java.util.Optional;
 
 /** A well-formed request that cannot be carried out. */
@@ -23,6 +25,10 @@ public final class Refusal extends RuntimeException {
         super(Message.of(code, arguments).text());
         this.kind = kind;
         this.plan = Optional.empty();
+    }
+
+    static Refusal ofStorage(IOException e) {
+        return new Refusal(Kind.UNAVAILABLE, "refusal.storage", Causes.of(e));
     }
 
     Refusal(Plan plan) {

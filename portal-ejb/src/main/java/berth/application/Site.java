@@ -3,9 +3,13 @@ package berth.application;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Finding;
 import berth.catalogue.RawEntry;
+import berth.dispatch.Crew;
+import berth.dispatch.JobFiles;
 import berth.placement.Situation;
 import berth.scheduler.Scheduler;
-import berth.settings.Home;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +28,19 @@ public interface Site {
             int entries,
             int queues) {}
 
-    Home home();
+    JobFiles files();
+
+    /** Where this node keeps files until their job is accepted. It is on the same file system as the job files. */
+    Path uploads();
+
+    /** By cluster name. */
+    Map<String, Crew> crews();
+
+    /** How many portal nodes are alive. */
+    int nodes();
+
+    /** Writes every row of the database as it is at one moment. */
+    void dump(OutputStream out) throws IOException;
 
     /** Empty until a source has been read. */
     Optional<Catalogue> catalogue();

@@ -34,6 +34,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,11 +59,14 @@ public class Submissions {
     @Inject
     Planning planning;
 
+    @Inject
+    Jobs jobs;
+
     @Resource
     SessionContext caller;
 
     public Upload newUpload() {
-        return new Upload(site.home().uploads());
+        return new Upload(site.uploads());
     }
 
     /**
@@ -79,16 +84,59 @@ public class Submissions {
                 caller.getCallerPrincipal().getName(),
                 key,
                 Secrets.sha256(Json.value(new TreeMap<>(typed.fields())) + upload.digest()));
-        synchronized (ONE_AT_A_TIME) {
-            Optional<Job> earlier = key.flatMap(text -> store.findByKey(request.ownerId(), text));
-            if (earlier.isPresent() && !earlier.get().requestDigest().equals(request.digest())) {
-                throw new Refusal(
-                        Refusal.Kind.CONFLICT,
-                        "refusal.key-reused",
-                        earlier.get().id());
+        return once(request, () -> accept(request, plan(typed, upload, shownQueue), upload.size(), upload::linkInto));
+    }
+
+    /** Where a job that has not started could go instead. */
+    public Plan alternative(String id, Optional<String> shownQueue) {
+        return planning.planAwayFrom(
+                jobs.find(id).cluster(), JobDescription.parse(jobs.record(id).description()), shownQueue);
+    }
+
+    /** Cancels one of the caller's jobs that has not started, and submits it anew to another cluster. If none fits, it is left as it is. */
+    public Job replan(String id, Optional<String> shownQueue) throws IOException {
+        Job old = jobs.find(id);
+        Job.Request request =
+                new Job.Request(caller.getCallerPrincipal().getName(), Optional.of("berth-replan-" + old.id()), "");
+        return once(request, () -> {
+            Plan plan = alternative(id, shownQueue);
+            if (!old.ownerId().equals(request.ownerId()) || !old.mayBePlannedAgain()) {
+                throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-replan");
             }
-            return earlier.isPresent() ? earlier.get() : accept(request, plan(typed, upload, shownQueue), upload);
+            if (plan.chosen().isEmpty()) {
+                throw new Refusal(plan);
+            }
+            if (!jobs.cancel(id).mayBePlannedAgain()) {
+                throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-replan");
+            }
+            Path sent = site.files().sent(old.id());
+            return accept(
+                    request,
+                    plan,
+                    new DataSize(FileUtils.sizeOfDirectory(sent.toFile())),
+                    target -> JobFiles.link(sent, JobFiles.namesIn(sent), target));
+        });
+    }
+
+    private Job once(Job.Request request, IOSupplier<Job> acceptance) throws IOException {
+        synchronized (ONE_AT_A_TIME) {
+            Optional<Job> earlier = earlier(request);
+            try {
+                return earlier.isPresent() ? earlier.get() : acceptance.get();
+            } catch (RuntimeException e) {
+                // The same request may have reached another node too.
+                return earlier(request).orElseThrow(() -> e);
+            }
         }
+    }
+
+    private Optional<Job> earlier(Job.Request request) {
+        Optional<Job> earlier = request.idempotencyKey().flatMap(key -> store.findByKey(request.ownerId(), key));
+        if (earlier.isPresent() && !earlier.get().requestDigest().equals(request.digest())) {
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT, "refusal.key-reused", earlier.get().id());
+        }
+        return earlier;
     }
 
     private Plan plan(JobDescription typed, Upload upload, Optional<String> shownQueue) {
@@ -116,19 +164,19 @@ public class Submissions {
         return job.with(Map.of("input", inputs));
     }
 
-    private Job accept(Job.Request request, Plan plan, Upload upload) throws IOException {
+    private Job accept(Job.Request request, Plan plan, DataSize size, IOConsumer<Path> files) {
         Scheduler scheduler = Planning.schedulerOf(site, plan);
         Launch launch = Launch.of(plan, scheduler.area(), Secrets.random(10), Secrets.random(20));
-        boolean heavy = upload.size().exceeds(LIGHT)
+        boolean heavy = size.exceeds(LIGHT)
                 || plan.job().inputs().stream().anyMatch(input -> input.from() instanceof Place.OnCluster);
         Job job = new Job(request, launch, scheduler.account(), heavy, Instant.now());
         JobRecord record = new JobRecord(job.id(), plan, scheduler.script(launch));
-        Path sent = new JobFiles(site.home().jobs()).sent(job.id());
+        Path sent = site.files().sent(job.id());
         try {
-            upload.linkInto(sent);
+            files.accept(sent);
         } catch (IOException e) {
             FileUtils.deleteQuietly(sent.toFile());
-            throw e;
+            throw Refusal.ofStorage(e);
         }
         store.add(job, record);
         LOG.info("Job {} of user {} is accepted for {}", job.id(), job.ownerId(), job.queueId());

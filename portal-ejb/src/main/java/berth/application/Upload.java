@@ -41,8 +41,15 @@ public final class Upload implements AutoCloseable {
     }
 
     /** Replaces a file of the same name. The other methods do not wait for a transfer. */
-    public void add(String typedName, InputStream content) throws IOException {
-        String name = checked(typedName);
+    public void add(String typedName, InputStream content) {
+        try {
+            receive(checked(typedName), content);
+        } catch (IOException e) {
+            throw Refusal.ofStorage(e);
+        }
+    }
+
+    private void receive(String name, InputStream content) throws IOException {
         Path partial = Files.createDirectories(directory).resolveSibling(Secrets.random(16));
         MessageDigest digest = Secrets.sha256();
         long room = LARGEST.bytes() - size().bytes();
@@ -139,12 +146,7 @@ public final class Upload implements AutoCloseable {
 
     /** By hard links, so that the upload stays whole if the job is then not accepted. */
     synchronized void linkInto(Path target) throws IOException {
-        Files.createDirectories(target);
-        for (String name : files.keySet()) {
-            Path link = target.resolve(name);
-            Files.createDirectories(link.getParent());
-            Files.createLink(link, directory.resolve(name));
-        }
+        JobFiles.link(directory, files.keySet(), target);
     }
 
     @Override

@@ -7,6 +7,7 @@ import berth.scheduler.Scheduler;
 import berth.text.Causes;
 import berth.text.Message;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,13 +49,14 @@ final class Fetcher {
                                     Message.of("waiting.output", delivery.missing()),
                                     clock.instant().plusSeconds(3)));
                 } else {
-                    Job done = hold.update(job, current -> current.delivered(delivery, clock.instant()));
+                    long bytes = files.resultBytes(job.id());
+                    Job done = hold.update(job, current -> current.delivered(delivery, bytes, clock.instant()));
                     LOG.info("Job {} is {}: {}", job.id(), done.state(), done.reason());
                 }
-            } catch (IOException e) {
-                LOG.warn("Job {}: fetching its outputs failed, and will be tried again: {}", job.id(), Causes.of(e));
+            } catch (IOException | UncheckedIOException e) {
+                LOG.warn("Job {}: fetching its outputs failed: {}", job.id(), Causes.of(e));
                 Instant until = clock.instant().plusSeconds(Math.min(300, 5 + sinceEnd.toSeconds() / 4));
-                hold.update(job, current -> current.postpone(Message.of("waiting.fetch", Causes.of(e)), until));
+                hold.update(job, current -> current.fetchFailed(Causes.of(e), clock.instant(), until));
             }
         }
     }

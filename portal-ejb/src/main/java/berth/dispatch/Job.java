@@ -6,6 +6,7 @@ import berth.placement.Situation;
 import berth.scheduler.Delivery;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
+import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import berth.text.Json;
 import berth.text.Message;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @SuppressWarnings("UnusedVariable") // Queries read some of the fields.
 public class Job {
+    private static final int MOST_NOTES = 20;
+
     @Id
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     private @Nullable Long seq;
@@ -64,6 +67,17 @@ public class Job {
     private boolean cancelRequested;
     private int attempts;
 
+    /** Those attempts that may have reached the scheduler. */
+    private int openAttempts;
+
+    private @Nullable Instant restoredFrom;
+    private boolean abandoned;
+
+    @Enumerated(EnumType.STRING)
+    private Directory directory;
+
+    private long fetchedBytes;
+
     @Enumerated(EnumType.STRING)
     private @Nullable JobState ending;
 
@@ -78,6 +92,9 @@ public class Job {
     private @Nullable Instant endedAt;
     private Instant dueAt;
     private @Nullable String lease;
+
+    @Transient
+    private @Nullable Reservation parsed;
 
     @Transient
     private final List<JobEvent> newEvents = new ArrayList<>();
@@ -110,14 +127,15 @@ public class Job {
         state = JobState.ACCEPTED;
         reason = new Note(Message.of("reason.accepted", cluster + "/" + queue));
         outputs = Outputs.PENDING;
+        directory = Directory.PRESENT;
         acceptedAt = now;
         dueAt = now;
         newEvents.add(new JobEvent(publicId, now, state, reason.message()));
     }
 
-    /** A job that no worker has touched ends at once. For any other the wish is stored, and a worker carries it out. */
+    /** A job that cannot have reached its scheduler ends at once. For any other the wish is stored, and a worker carries it out. */
     public void requestCancel(Instant now) {
-        if (state == JobState.ACCEPTED) {
+        if (isSurelyUnsent()) {
             endUnstarted(Outcome.CANCELLED, now);
         } else if (state.isBefore(JobState.STAGING_OUT) && !cancelRequested) {
             cancelRequested = true;
@@ -131,8 +149,103 @@ public class Job {
         dueAt = until;
         if (state.isBefore(JobState.QUEUED)) {
             attempts++;
+            openAttempts++;
             advance(JobState.STAGING_IN, Message.of("reason.staging-in", cluster), now);
         }
+    }
+
+    public boolean isSurelyUnsent() {
+        return state.isBefore(JobState.QUEUED) && openAttempts == 0;
+    }
+
+    /** The attempt that has just been made did not reach the scheduler. */
+    void notTaken(Instant now) {
+        openAttempts--;
+        if (cancelRequested && isSurelyUnsent()) {
+            endUnstarted(Outcome.CANCELLED, now);
+        }
+    }
+
+    /** How far the attempts before the one now leased may have come. */
+    Submission.Before before() {
+        if (openAttempts > 1) {
+            return Submission.Before.SUBMITTED;
+        }
+        return attempts > 1 ? Submission.Before.STAGED : Submission.Before.NOTHING;
+    }
+
+    /** Stops waiting for a dead cluster. An ending that is known stands, and the outputs can still be fetched if the cluster comes back. */
+    public void giveUp(Instant now) {
+        if (state == JobState.STAGING_OUT) {
+            delivered(new Delivery(List.of(), List.of(Message.of("output.given-up"))), 0, now);
+        } else if (isSurelyUnsent()) {
+            endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster)), now);
+        } else if (!state.isDone()) {
+            endUnstarted(new Outcome(JobState.LOST, Message.of("reason.given-up", cluster)), now);
+            outputs = Outputs.PARTIAL;
+            abandoned = true;
+        }
+    }
+
+    void sealed() {
+        abandoned = false;
+    }
+
+    /** Has a fetch that failed, or that left outputs behind, tried again now. */
+    public void fetchAgain(Instant now) {
+        if (state.isDone() && outputs == Outputs.PARTIAL) {
+            outputs = Outputs.PENDING;
+            note(Message.of("reason.fetch-again"), now);
+        }
+        if (outputs == Outputs.PENDING && lease == null && !state.isBefore(JobState.STAGING_OUT)) {
+            dueAt = now;
+        }
+    }
+
+    /** A job that is done is not tried again and again. Its owner can ask once more. */
+    void fetchFailed(String cause, Instant now, Instant until) {
+        if (state.isDone()) {
+            delivered(new Delivery(List.of(), List.of(Message.of("output.fetch-failed", cause))), fetchedBytes, now);
+        } else {
+            postpone(Message.of("waiting.fetch", cause), until);
+        }
+    }
+
+    void directoryRemoved(Instant now) {
+        if (directory == Directory.PRESENT && attempts > 0) {
+            note(Message.of("reason.directory-removed"), now);
+        }
+        directory = Directory.REMOVED;
+    }
+
+    void keepDirectoryUntil(Instant until) {
+        dueAt = until;
+    }
+
+    void resultsDamaged(Instant now) {
+        outputs = Outputs.PARTIAL;
+        note(Message.of("output.damaged"), now);
+    }
+
+    /** Says what keeps the tracker from the job, or takes that back. */
+    void troubledBy(Optional<Message> trouble) {
+        boolean noted = isWaitingFor("waiting.unreachable") || isWaitingFor("waiting.control");
+        if (state.isBefore(JobState.STAGING_OUT) && (trouble.isPresent() || noted)) {
+            waitFor(trouble);
+        }
+    }
+
+    /** As far as is known its program has not started, and it has come to no other end than a cancel. */
+    public boolean mayBePlannedAgain() {
+        return startedAt == null && (state.isBefore(JobState.RUNNING) || state == JobState.CANCELLED);
+    }
+
+    public boolean isCutOff() {
+        return isWaitingFor("waiting.unreachable");
+    }
+
+    private boolean isWaitingFor(String code) {
+        return waitingFor().filter(cause -> cause.code().equals(code)).isPresent();
     }
 
     boolean isLeasedTo(String holder) {
@@ -184,6 +297,9 @@ public class Job {
         }
         if (state.isBefore(JobState.STAGING_OUT)) {
             exitCode = seen.exitCode().orElse(null);
+            if (seen.exitCode().equals(Optional.of(0))) {
+                seen.failedSteps().stream().limit(MOST_NOTES).forEach(step -> note(step, now));
+            }
             ends(Outcome.of(seen, reservation(), cancelRequested), now);
         }
     }
@@ -210,13 +326,15 @@ public class Job {
         }
     }
 
-    void delivered(Delivery delivery, Instant now) {
-        if (state != JobState.STAGING_OUT) {
+    /** For a job that is done, this changes nothing but its outputs. */
+    void delivered(Delivery delivery, long bytes, Instant now) {
+        if (outputs != Outputs.PENDING || state.isBefore(JobState.STAGING_OUT)) {
             return;
         }
         lease = null;
+        fetchedBytes = bytes;
         outputs = delivery.missing().isEmpty() && delivery.problems().isEmpty() ? Outputs.COMPLETE : Outputs.PARTIAL;
-        delivery.problems().stream().limit(20).forEach(problem -> note(problem, now));
+        delivery.problems().stream().limit(MOST_NOTES).forEach(problem -> note(problem, now));
         if (!delivery.missing().isEmpty()) {
             Message missing = Message.of("reason.output-missing", delivery.missing());
             if (endedWell()) {
@@ -225,14 +343,16 @@ public class Job {
             }
             note(missing, now);
         }
-        advance(
-                Objects.requireNonNull(ending),
-                Objects.requireNonNull(endingReason).message(),
-                now);
+        if (state == JobState.STAGING_OUT) {
+            advance(
+                    Objects.requireNonNull(ending),
+                    Objects.requireNonNull(endingReason).message(),
+                    now);
+        }
     }
 
     boolean endedWell() {
-        return ending == JobState.SUCCEEDED;
+        return state == JobState.STAGING_OUT && ending == JobState.SUCCEEDED;
     }
 
     private void advance(JobState next, Message why, Instant now) {
@@ -298,7 +418,10 @@ public class Job {
     }
 
     public Reservation reservation() {
-        return Reservation.fromJson(Json.parse(reservation).asJsonObject());
+        if (parsed == null) {
+            parsed = Reservation.fromJson(Json.parse(reservation).asJsonObject());
+        }
+        return parsed;
     }
 
     public Optional<String> schedulerId() {
@@ -319,6 +442,22 @@ public class Job {
 
     public boolean cancelRequested() {
         return cancelRequested;
+    }
+
+    long version() {
+        return version;
+    }
+
+    Optional<Instant> restoredFrom() {
+        return Optional.ofNullable(restoredFrom);
+    }
+
+    long fetchedBytes() {
+        return fetchedBytes;
+    }
+
+    public Directory directory() {
+        return directory;
     }
 
     int attempts() {

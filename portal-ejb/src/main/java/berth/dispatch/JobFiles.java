@@ -5,6 +5,7 @@ import berth.description.Place;
 import berth.description.WorkPath;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -22,6 +23,26 @@ public record JobFiles(Path root) {
 
     public Path results(String jobId) {
         return root.resolve(jobId).resolve("output");
+    }
+
+    long resultBytes(String jobId) throws IOException {
+        if (!Files.isDirectory(root)) {
+            throw new NoSuchFileException(root.toString());
+        }
+        long bytes = 0;
+        for (String name : namesIn(results(jobId))) {
+            bytes += Files.size(results(jobId).resolve(name));
+        }
+        return bytes;
+    }
+
+    /** Gives each of these files a hard link under {@code to}. */
+    public static void link(Path from, Collection<String> names, Path to) throws IOException {
+        Files.createDirectories(to);
+        for (String name : names) {
+            Files.createDirectories(to.resolve(name).resolveSibling(""));
+            Files.createLink(to.resolve(name), from.resolve(name));
+        }
     }
 
     /** The files under a directory, by their names relative to it. */

@@ -3,6 +3,7 @@ package berth.dispatch;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,7 +19,7 @@ public interface JobStore {
 
     /** @param before a {@link Job#position}; only older jobs are found */
     record Search(
-            String ownerId,
+            Optional<String> ownerId,
             Set<JobState> states,
             Optional<String> text,
             Optional<String> parentId,
@@ -40,6 +41,17 @@ public interface JobStore {
 
     /** Jobs that hold cores, or will. */
     List<Job> active();
+
+    /** Jobs that are not done, or whose outputs are being fetched again. The oldest first. */
+    List<Job> unfinished();
+
+    Map<JobState, Long> countByState();
+
+    /** Jobs that were given up, and are still to be sealed on their cluster. */
+    List<Job> abandoned(String cluster);
+
+    /** Jobs with a known ending and all their outputs, whose working directory is still there. */
+    List<Job> expired(String cluster, Instant endedBefore, Instant now, int limit);
 
     /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled. */
     List<Job> tracked(String cluster);

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** Hands out work under leases, and keeps them alive while it lasts. When a portal dies, its leases run out. */
 final class Leases {
-    static final Duration LENGTH = Duration.ofSeconds(60);
+    static final Duration LENGTH = Duration.ofSeconds(30);
 
     private final JobStore store;
     private final Clock clock;

@@ -9,16 +9,19 @@ import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Message;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,16 +31,25 @@ final class Submitter {
     private static final Logger LOG = LoggerFactory.getLogger(Submitter.class);
     private static final long LONGEST_PAUSE_SECONDS = 60;
 
+    /** Hears how the handing over goes. */
+    interface Listener {
+        void taken(Duration sinceAccepted);
+
+        void unreachable();
+    }
+
     private final Scheduler scheduler;
     private final JobStore store;
     private final JobFiles files;
     private final Clock clock;
+    private final Listener listener;
 
-    Submitter(Scheduler scheduler, JobStore store, JobFiles files, Clock clock) {
+    Submitter(Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Listener listener) {
         this.scheduler = scheduler;
         this.store = store;
         this.files = files;
         this.clock = clock;
+        this.listener = listener;
     }
 
     void submit(List<Job> jobs, Leases.Hold hold) {
@@ -46,7 +58,7 @@ final class Submitter {
             try {
                 settle(job, Objects.requireNonNull(admissions.get(job.ticket().token())), hold);
             } catch (IOException e) {
-                postpone(job, unreachable(e), hold);
+                postpone(job, unreachable(e), false, hold);
             }
         }
     }
@@ -57,15 +69,21 @@ final class Submitter {
         for (Job job : jobs) {
             try {
                 submissions.add(submission(job));
-            } catch (IOException | InvalidInput e) {
+            } catch (IOException | UncheckedIOException | InvalidInput e) {
+                // A file area that is not mounted, or that fails for a moment, is no fault of the job.
+                boolean gone = e instanceof InvalidInput
+                        || (e instanceof NoSuchFileException && Files.isDirectory(files.root()));
                 admissions.put(
-                        job.ticket().token(), new Admission.Refused(Message.of("reason.input-missing", Causes.of(e))));
+                        job.ticket().token(),
+                        gone
+                                ? new Admission.Refused(Message.of("reason.input-missing", Causes.of(e)))
+                                : new Admission.Later(Message.of("waiting.files", Causes.of(e))));
             }
         }
         try {
             admissions.putAll(scheduler.submit(submissions));
         } catch (IOException e) {
-            submissions.forEach(each -> admissions.put(each.ticket().token(), new Admission.Later(unreachable(e))));
+            submissions.forEach(each -> admissions.put(each.ticket().token(), new Admission.Unknown(unreachable(e))));
         }
         return admissions;
     }
@@ -80,35 +98,51 @@ final class Submitter {
         Map<String, Path> byTarget = new TreeMap<>();
         JobFiles.targets(JobFiles.namesIn(sent), inputs)
                 .forEach((target, name) -> byTarget.put(target, sent.resolve(name)));
-        return new Submission(job.ticket(), record.script(), byTarget, inputs, job.attempts() > 1);
+        return new Submission(job.ticket(), record.script(), byTarget, inputs, job.before(), job.restoredFrom());
     }
 
     private void settle(Job job, Admission admission, Leases.Hold hold) throws IOException {
         if (admission instanceof Admission.Taken taken) {
+            Job stored = hold.update(job, current -> current.taken(taken.schedulerId(), clock.instant()));
+            LOG.info("Job {} is on {} as {}", job.id(), job.cluster(), taken.schedulerId());
+            listener.taken(Duration.between(job.acceptedAt(), clock.instant()));
             // A cancel may have passed while the job was on its way, and found nothing to stop.
-            if (hold.update(job, current -> current.taken(taken.schedulerId(), clock.instant()))
-                    .cancelRequested()) {
+            if (stored.cancelRequested()) {
                 scheduler.cancel(List.of(job.ticket()));
             }
         } else if (admission instanceof Admission.Later later) {
-            postpone(job, later.reason(), hold);
-        } else if (job.attempts() == 1 || scheduler.seal(job.ticket())) {
-            Message reason = ((Admission.Refused) admission).reason();
-            hold.update(
+            postpone(job, later.reason(), true, hold);
+        } else if (admission instanceof Admission.Unknown unknown) {
+            postpone(job, unknown.reason(), false, hold);
+        } else if (job.before() != Submission.Before.SUBMITTED || scheduler.seal(job.ticket())) {
+            Outcome outcome = admission instanceof Admission.Refused refused
+                    ? new Outcome(JobState.FAILED, refused.reason())
+                    : new Outcome(JobState.LOST, Message.of("reason.untraceable"));
+            Job stored = hold.update(
                     job,
                     current -> current.endUnstarted(
-                            current.cancelRequested() ? Outcome.CANCELLED : new Outcome(JobState.FAILED, reason),
-                            clock.instant()));
+                            current.cancelRequested() ? Outcome.CANCELLED : outcome, clock.instant()));
+            LOG.info("Job {} is {}: {}", job.id(), stored.state(), stored.reason());
         } else {
             // An earlier attempt got through after all. The next one finds its claim.
-            postpone(job, Message.of("waiting.confirmation"), hold);
+            postpone(job, Message.of("waiting.confirmation"), true, hold);
         }
     }
 
-    private void postpone(Job job, Message cause, Leases.Hold hold) {
-        LOG.info("Job {} waits for {}", job.id(), cause);
+    private void postpone(Job job, Message cause, boolean surelyNotTaken, Leases.Hold hold) {
+        if (!job.waitingFor().map(Message::text).equals(Optional.of(cause.text()))) {
+            LOG.info("Job {} waits for {}", job.id(), cause);
+        }
         Instant until = clock.instant().plusSeconds(Math.min(LONGEST_PAUSE_SECONDS, 5L * job.attempts()));
-        hold.update(job, current -> current.postpone(cause, until));
+        hold.update(job, current -> {
+            current.postpone(cause, until);
+            if (surelyNotTaken) {
+                current.notTaken(clock.instant());
+            }
+        });
+        if (cause.code().equals("waiting.unreachable")) {
+            listener.unreachable();
+        }
     }
 
     static Message unreachable(IOException e) {

@@ -1,6 +1,8 @@
 package berth.dispatch;
 
+import berth.text.Causes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +26,7 @@ public final class Worker {
 
     private void repeat(String name, long shortest, long longest, BooleanSupplier step) {
         long lastActive = System.nanoTime();
+        boolean failing = false;
         while (!stopping) {
             long pause = longest;
             try {
@@ -31,10 +34,12 @@ public final class Worker {
                     lastActive = System.nanoTime();
                 }
                 pause = Math.max(shortest, Math.min(longest, (System.nanoTime() - lastActive) / 10));
+                failing = false;
             } catch (RuntimeException e) {
                 if (!stopping) {
-                    LOG.error("{} failed, and will be tried again", name, e);
+                    report(name, e, failing);
                 }
+                failing = true;
             }
             try {
                 if (bell.tryAcquire(pause, TimeUnit.NANOSECONDS)) {
@@ -45,6 +50,24 @@ public final class Worker {
                 return;
             }
         }
+    }
+
+    private static void report(String name, RuntimeException failure, boolean again) {
+        if (!Outage.ofDatabase(failure)) {
+            LOG.error("{} failed, and will be tried again", name, failure);
+        } else if (!again) {
+            LOG.warn("{} waits for the database: {}", name, Causes.of(failure));
+        }
+    }
+
+    /** @return whether its thread had ended by then */
+    boolean awaitEnd(Instant deadline) {
+        try {
+            thread.join(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return !thread.isAlive();
     }
 
     public void start() {

@@ -1,7 +1,10 @@
 package berth.identity;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 public interface UserStore {
     Optional<User> named(String name);
@@ -10,6 +13,9 @@ public interface UserStore {
 
     void save(User user);
 
-    /** Adds the token, and revokes any other of that name and owner. */
-    void replaceToken(String secret, User owner, String name, Instant now);
+    /** By id. */
+    Map<String, String> names(Set<String> ids);
+
+    /** Adds the token, and revokes the owner's others with any of these names. It gets the first. */
+    void replaceToken(String secret, User owner, List<String> names, Instant now);
 }

@@ -83,7 +83,8 @@ final class LocalQueue implements BatchSystem {
                 List.of("#!/bin/bash"),
                 "$1",
                 setUp,
-                reservation.jobType().usesMpi() ? "mpirun -n " + reservation.ranks() + options : "");
+                reservation.jobType().usesMpi() ? "mpirun -n " + reservation.ranks() + options : "",
+                List.of());
     }
 
     @Override
@@ -202,7 +203,10 @@ final class LocalQueue implements BatchSystem {
     }
 
     @Override
-    public List<Copy> history(List<Ticket> tickets) {
+    public void ping() {}
+
+    @Override
+    public List<Copy> history(List<String> ids) {
         return List.of();
     }
 

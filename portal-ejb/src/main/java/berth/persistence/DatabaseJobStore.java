@@ -14,6 +14,7 @@ import jakarta.transaction.Transactional;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +69,8 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     public List<Job> search(Search search) {
-        Map<String, Object> conditions = new LinkedHashMap<>(Map.of("ownerId = ?", search.ownerId()));
+        Map<String, Object> conditions = new LinkedHashMap<>();
+        search.ownerId().ifPresent(owner -> conditions.put("ownerId = ?", owner));
         if (!search.states().isEmpty()) {
             conditions.put("state in ?", search.states());
         }
@@ -81,7 +83,7 @@ public class DatabaseJobStore implements JobStore {
         List<String> clauses = List.copyOf(conditions.keySet());
         TypedQuery<Job> query = jobs(IntStream.range(0, clauses.size())
                 .mapToObj(i -> clauses.get(i).replace("?", "?" + (i + 1)))
-                .collect(Collectors.joining(" and ", "where ", " order by seq desc")));
+                .collect(Collectors.joining(" and ", clauses.isEmpty() ? "" : "where ", " order by seq desc")));
         IntStream.range(0, clauses.size()).forEach(i -> query.setParameter(i + 1, conditions.get(clauses.get(i))));
         return query.setMaxResults(search.limit()).getResultList();
     }
@@ -89,6 +91,37 @@ public class DatabaseJobStore implements JobStore {
     @Override
     public List<Job> active() {
         return jobs("where state in :states").setParameter("states", ACTIVE).getResultList();
+    }
+
+    @Override
+    public List<Job> unfinished() {
+        return jobs("where outputs = PENDING order by seq").getResultList();
+    }
+
+    @Override
+    public Map<JobState, Long> countByState() {
+        return entities
+                .createQuery("select state, count(*) from Job group by state", Object[].class)
+                .getResultList()
+                .stream()
+                .collect(Collectors.toMap(row -> (JobState) row[0], row -> (Long) row[1]));
+    }
+
+    @Override
+    public List<Job> abandoned(String cluster) {
+        return jobs("where abandoned = true and cluster = :cluster")
+                .setParameter("cluster", cluster)
+                .getResultList();
+    }
+
+    @Override
+    public List<Job> expired(String cluster, Instant endedBefore, Instant now, int limit) {
+        return jobs("where directory = PRESENT and cluster = :cluster and endedAt <= :before and dueAt <= :now and outputs = COMPLETE and state <> LOST order by endedAt")
+                .setParameter("cluster", cluster)
+                .setParameter("before", endedBefore)
+                .setParameter("now", now)
+                .setMaxResults(limit)
+                .getResultList();
     }
 
     @Override
@@ -105,7 +138,7 @@ public class DatabaseJobStore implements JobStore {
                 + switch (work) {
                     case SUBMIT -> " and cancelRequested = false and heavy = false";
                     case SUBMIT_HEAVY -> " and cancelRequested = false and heavy = true";
-                    case FETCH -> "";
+                    case FETCH -> " and outputs = PENDING";
                 };
         Map<String, Object> parameters = Map.of(
                 "cluster",
@@ -113,7 +146,9 @@ public class DatabaseJobStore implements JobStore {
                 "now",
                 now,
                 "states",
-                work == Work.FETCH ? List.of(JobState.STAGING_OUT) : List.of(JobState.ACCEPTED, JobState.STAGING_IN));
+                work == Work.FETCH
+                        ? EnumSet.range(JobState.STAGING_OUT, JobState.LOST)
+                        : List.of(JobState.ACCEPTED, JobState.STAGING_IN));
         TypedQuery<String> oldest =
                 entities.createQuery("select publicId from Job where 1 = 1" + due + " order by seq", String.class);
         parameters.forEach(oldest::setParameter);
@@ -140,7 +175,7 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     public void breakLeases(String prefix, Instant now) {
-        entities.createQuery("update Job set dueAt = :now, lease = null where lease like :holders")
+        entities.createQuery("update versioned Job set dueAt = :now, lease = null where lease like :holders")
                 .setParameter("now", now)
                 .setParameter("holders", prefix + "%")
                 .executeUpdate();

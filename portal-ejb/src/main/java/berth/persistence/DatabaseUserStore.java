@@ -9,7 +9,11 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 @ApplicationScoped
 @Transactional
@@ -44,11 +48,22 @@ public class DatabaseUserStore implements UserStore {
     }
 
     @Override
-    public void replaceToken(String secret, User owner, String name, Instant now) {
-        entities.createQuery("delete from ApiToken where userId = :owner and name = :name")
+    public Map<String, String> names(Set<String> ids) {
+        return entities
+                .createQuery("from User where id in :ids", User.class)
+                .setParameter("ids", ids)
+                .getResultList()
+                .stream()
+                .collect(Collectors.toMap(User::id, User::name));
+    }
+
+    @Override
+    public void replaceToken(String secret, User owner, List<String> names, Instant now) {
+        entities.createQuery("delete from ApiToken where userId = :owner and (name in :names or digest = :digest)")
                 .setParameter("owner", owner.id())
-                .setParameter("name", name)
+                .setParameter("names", names)
+                .setParameter("digest", Secrets.sha256(secret))
                 .executeUpdate();
-        entities.persist(new ApiToken(secret, owner, name, now));
+        entities.persist(new ApiToken(secret, owner, names.get(0), now));
     }
 }

@@ -1,7 +1,6 @@
 package berth.persistence;
 
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
@@ -16,11 +15,7 @@ public final class Migrations implements Integrator {
         DataSource database = sessions.getServiceRegistry()
                 .requireService(ConnectionProvider.class)
                 .unwrap(DataSource.class);
-        Flyway.configure(Migrations.class.getClassLoader())
-                .dataSource(database)
-                .failOnMissingLocations(true)
-                .load()
-                .migrate();
+        new Schema(database).migrate();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package berth.runtime;
 
 import berth.application.Accounts;
+import berth.settings.Home;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
@@ -40,9 +41,11 @@ public class Lifecycle {
             haltWithLauncher();
         }
         try {
-            Files.createDirectories(site.home().directory());
-            accounts.ensureAdmin(site.home(), Boolean.getBoolean("berth.newAdminPassword"));
-            site.start(threads);
+            Home home = Home.fromEnvironment();
+            Files.createDirectories(home.directory());
+            PortalNode node = PortalNode.of(home);
+            accounts.ensureAdmin(home, Boolean.getBoolean("berth.newAdminPassword"), node.name(), node.isNew());
+            site.start(home, node, threads);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

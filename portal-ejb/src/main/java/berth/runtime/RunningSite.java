@@ -1,22 +1,29 @@
 package berth.runtime;
 
+import berth.application.Refusal;
 import berth.application.Site;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Finding;
+import berth.dispatch.Crew;
 import berth.dispatch.Dispatcher;
+import berth.dispatch.Duties;
+import berth.dispatch.DutyStore;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
 import berth.ldap.Entry;
+import berth.persistence.Dump;
 import berth.placement.Situation;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
 import berth.settings.Settings;
-import berth.text.Secrets;
+import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Collectors;
-import org.apache.commons.io.FileUtils;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,56 +40,93 @@ import org.slf4j.LoggerFactory;
 public class RunningSite implements Site {
     private static final Logger LOG = LoggerFactory.getLogger(RunningSite.class);
 
-    private record Parts(Settings settings, Assembly assembly, CatalogueFeed feed, Dispatcher dispatcher) {}
+    private record Parts(
+            Settings settings,
+            PortalNode node,
+            Duties duties,
+            Assembly assembly,
+            CatalogueFeed feed,
+            Dispatcher dispatcher) {}
 
-    private final Home home = Home.fromEnvironment();
     private volatile Optional<Parts> parts = Optional.empty();
 
     @Inject
     JobStore store;
 
-    void start(ThreadFactory threads) throws IOException {
+    @Inject
+    DutyStore dutyStore;
+
+    @Resource(lookup = "java:/BerthDS")
+    DataSource database;
+
+    void start(Home home, PortalNode node, ThreadFactory threads) throws IOException {
         Settings settings = Settings.load(home);
-        // Forms do not outlive the portal, so nothing refers to these files any more.
-        FileUtils.deleteDirectory(home.uploads().toFile());
         settings.clusters()
                 .forEach(cluster -> LOG.warn(
                         "Cluster {} has login: shared. All its users run as {}, and can read each other's files there",
                         cluster.name(),
                         cluster.ssh().user()));
-        Assembly assembly = new Assembly(home, settings, true);
         Clock clock = Clock.systemUTC();
+        Duties duties = new Duties(dutyStore, clock, node.name());
+        node.join(settings, duties);
+        Assembly assembly = new Assembly(home, settings, true);
         Parts started = new Parts(
                 settings,
+                node,
+                duties,
                 assembly,
                 new CatalogueFeed(assembly.supplies, assembly.claims, home.sources(), clock),
-                new Dispatcher(assembly.schedulers, store, new JobFiles(home.jobs()), clock, nodeName(), threads));
+                new Dispatcher(
+                        assembly.schedulers,
+                        new Crew.Base(
+                                store, new JobFiles(settings.jobs()), duties, clock, node.name(), settings.retention()),
+                        threads));
         started.dispatcher().start();
         started.feed().start(threads);
         parts = Optional.of(started);
     }
 
-    /** Kept in the home, whose lock lets only one portal use it at a time. */
-    private String nodeName() throws IOException {
-        Path file = home.directory().resolve("node.id");
-        if (!Files.exists(file)) {
-            Home.writeSecret(file, Secrets.random(12));
-        }
-        return Files.readString(file).strip();
-    }
-
     void stop() {
-        parts.ifPresent(running -> {
+        Optional<Parts> stopping = parts;
+        parts = Optional.empty();
+        stopping.ifPresent(running -> {
             running.feed().close();
             running.dispatcher().close();
             running.assembly().close();
         });
-        parts = Optional.empty();
+    }
+
+    private Parts running() {
+        return parts.orElseThrow(() -> new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.not-running"));
     }
 
     @Override
-    public Home home() {
-        return home;
+    public JobFiles files() {
+        return new JobFiles(running().settings().jobs());
+    }
+
+    @Override
+    public Path uploads() {
+        return running().node().uploads(running().settings());
+    }
+
+    @Override
+    public Map<String, Crew> crews() {
+        return running().dispatcher().crews();
+    }
+
+    @Override
+    public int nodes() {
+        return running().duties().nodes().size();
+    }
+
+    @Override
+    public void dump(OutputStream out) throws IOException {
+        try (Connection connection = database.getConnection()) {
+            Dump.write(connection, out);
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
     }
 
     @Override
@@ -119,10 +163,12 @@ public class RunningSite implements Site {
         Map<String, List<String>> vos = parts.stream()
                 .flatMap(running -> running.settings().clusters().stream())
                 .collect(Collectors.toMap(Settings.Cluster::name, Settings.Cluster::vos));
+        Map<String, String> outages = running().duties().outages();
         return schedulers().keySet().stream()
                 .collect(Collectors.toMap(
                         name -> name,
-                        name -> new Situation.Login(vos.getOrDefault(name, List.of()), Optional.empty())));
+                        name -> new Situation.Login(
+                                vos.getOrDefault(name, List.of()), Optional.ofNullable(outages.get(name)))));
     }
 
     @Override

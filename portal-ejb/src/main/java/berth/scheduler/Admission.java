@@ -9,6 +9,12 @@ public sealed interface Admission {
     /** Trying again would not help. */
     record Refused(Message reason) implements Admission {}
 
-    /** Not now, or not known: a submit limit, a full disk, a controller that timed out. */
+    /** This attempt surely did not get through, and a later one may: a submit limit, a full disk, a login node that is down. */
     record Later(Message reason) implements Admission {}
+
+    /** The scheduler may have the job: its reply timed out or was lost. */
+    record Unknown(Message reason) implements Admission {}
+
+    /** The job is from a backup, and the cluster no longer has the records that would show whether it ran since. */
+    record Untraceable() implements Admission {}
 }

@@ -11,5 +11,10 @@ public enum Ending {
     NODE_FAILED,
     PREEMPTED,
     /** By a signal, for no reason that the scheduler gives. */
-    KILLED
+    KILLED;
+
+    /** Whether a scheduler may run a restartable job again after it. */
+    public boolean mayBeRequeued() {
+        return this == NODE_FAILED || this == PREEMPTED;
+    }
 }

@@ -1,6 +1,7 @@
 package berth.scheduler;
 
 import berth.text.Message;
+import java.util.List;
 import java.util.Optional;
 
 /** What a cluster shows of a job. */
@@ -10,8 +11,17 @@ public sealed interface Observation {
     /** @param listed whether the scheduler says so too, and not only the claim */
     record Running(String schedulerId, boolean listed) implements Observation {}
 
-    /** @param started whether the batch script took the claim */
-    record Ended(String schedulerId, Ending ending, Optional<Integer> exitCode, String detail, boolean started)
+    /**
+     * @param started whether the batch script took the claim
+     * @param failedSteps those that the script started and that did not end well
+     */
+    record Ended(
+            String schedulerId,
+            Ending ending,
+            Optional<Integer> exitCode,
+            String detail,
+            boolean started,
+            List<Message> failedSteps)
             implements Observation {}
 
     /** Berth holds the claim, so the program never started and never will. */

@@ -20,6 +20,9 @@ public interface Scheduler extends AutoCloseable {
 
     String script(Launch launch);
 
+    /** Returns if the scheduler answers. */
+    void ping() throws IOException;
+
     /** Stages and submits these jobs. The result has one admission for each token. */
     Map<String, Admission> submit(List<Submission> submissions) throws IOException;
 
@@ -42,6 +45,11 @@ public interface Scheduler extends AutoCloseable {
     Map<String, Long> logSizes(Ticket ticket) throws IOException;
 
     byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException;
+
+    /** Removes the working directory and the logs of a job that is done. The program still cannot start again. */
+    void remove(Ticket ticket) throws IOException;
+
+    Calls calls();
 
     @Override
     void close();

@@ -36,16 +36,8 @@ public record Home(Path directory) {
         return directory.resolve("admin.password");
     }
 
-    public Path jobs() {
-        return directory.resolve("jobs");
-    }
-
     public Path sources() {
         return directory.resolve("sources");
-    }
-
-    public Path uploads() {
-        return directory.resolve("uploads");
     }
 
     /** The working area and the queue of the cluster {@code local}. */

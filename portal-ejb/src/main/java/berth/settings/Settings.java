@@ -7,12 +7,25 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What {@code berth.yaml} says, with the defaults filled in. */
+/**
+ * What {@code berth.yaml} says, with the defaults filled in.
+ *
+ * @param files the directory that holds the job files, which all nodes of a portal share
+ * @param retention how long a working directory stays once its results are safe; empty for ever
+ */
 public record Settings(
-        Listen listen, Optional<Database> database, List<Source> sources, List<Cluster> clusters, boolean local) {
+        Listen listen,
+        Optional<Database> database,
+        List<Source> sources,
+        List<Cluster> clusters,
+        boolean local,
+        Path files,
+        Optional<Duration> retention) {
     /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
     public static final String LOCAL = "local";
 
@@ -73,6 +86,27 @@ public record Settings(
         public boolean isDiscovered() {
             return source.startsWith(DISCOVERY);
         }
+    }
+
+    public Path jobs() {
+        return files.resolve("jobs");
+    }
+
+    /** The keys, passwords, certificates and LDIF files that the settings name. */
+    public List<Path> namedFiles() {
+        List<Path> named = new ArrayList<>();
+        database.flatMap(Database::passwordFile).ifPresent(named::add);
+        for (Source source : sources) {
+            if (source instanceof Directory server) {
+                server.caFile().ifPresent(named::add);
+                server.bind().map(Bind::passwordFile).ifPresent(named::add);
+            } else {
+                named.add(((LdifFile) source).file());
+            }
+        }
+        clusters.forEach(cluster ->
+                named.addAll(List.of(cluster.ssh().keyFile(), cluster.ssh().knownHosts())));
+        return named;
     }
 
     /** @throws InvalidInput if the file is there and is wrong */

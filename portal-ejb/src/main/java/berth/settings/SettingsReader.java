@@ -2,9 +2,12 @@ package berth.settings;
 
 import berth.text.BadValue;
 import berth.text.Fields;
+import berth.text.Times;
 import berth.text.Yaml;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.stream.Stream;
 final class SettingsReader {
     private static final Pattern ADDRESS = Pattern.compile("(?:([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+]):)?(\\d+)");
     private static final List<String> SERVER_KEYS = List.of("failover", "startTls", "caFile", "bindDn", "passwordFile");
+    private static final Duration RETENTION = Duration.ofDays(30);
     private static final int LAST_PORT = 65_535;
 
     private final Home home;
@@ -31,12 +35,22 @@ final class SettingsReader {
 
     Settings read(String text) {
         Fields fields = Fields.of(
-                Yaml.parse(text), List.of("listen", "database", "sources", "clusters"), Map.of("port", "listen"));
+                Yaml.parse(text),
+                List.of("listen", "database", "sources", "clusters", "files", "retention"),
+                Map.of("port", "listen"));
         Settings.Listen listen =
                 fields.text("listen", SettingsReader::listen).orElse(new Settings.Listen("127.0.0.1", 8080));
         Optional<Settings.Database> database = fields.value(
                 "database", node -> database(fields.nested("database", node, List.of("url", "user", "passwordFile"))));
-        boolean local = !fields.has("clusters") && listen.isLoopback();
+        Path files = fields.word("files").map(home::resolve).orElse(home.directory());
+        Optional<Duration> retention = fields.text(
+                        "retention",
+                        time -> time.strip().equalsIgnoreCase("forever")
+                                ? Optional.<Duration>empty()
+                                : Optional.of(Times.parse(time)))
+                .orElse(Optional.of(RETENTION));
+        // Nodes that share a file area have no one machine.
+        boolean local = !fields.has("clusters") && !fields.has("files") && listen.isLoopback();
         Set<String> sourceNames = new LinkedHashSet<>(local ? Set.of(Settings.LOCAL) : Set.of());
         List<Settings.Source> sources = fields.list(
                 "sources",
@@ -58,7 +72,9 @@ final class SettingsReader {
                 database,
                 sources,
                 clusters.stream().map(Optional::orElseThrow).toList(),
-                local);
+                local,
+                files,
+                retention);
     }
 
     private static Settings.Listen listen(String text) {

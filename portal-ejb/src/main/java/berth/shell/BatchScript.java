@@ -24,7 +24,9 @@ final class BatchScript {
             [ ! -e "$control/exit" ] || [ -e "$control/signal" ] || exit 0
             rm -f "$control/exit" "$control/signal\"""";
     private static final String FINISH = """
-            finish() { echo "$*" >"$control/exit.new" && /bin/mv -f "$control/exit.new" "$control/exit"; exit "$1"; }
+            # Its room is taken now, since the program may fill the disk.
+            printf '%200s\\n' '' >"$control/exit.new"
+            finish() { echo "$*" 1<>"$control/exit.new" && /bin/mv -f "$control/exit.new" "$control/exit"; exit "$1"; }
             trap ': >"$control/signal"' TERM
             """;
 
@@ -48,7 +50,9 @@ final class BatchScript {
                 .formatted(reservation.threads(), reservation.ranks(), Bash.quote(ticket.jobId())));
         lines.addAll(List.of("export BERTH_LAUNCH=\"" + dialect.launcher() + "\"", "cd \"$work\" || finish 1", ""));
         lines.addAll(run(launch.job()));
-        lines.add("finish $?");
+        lines.add("status=$?");
+        lines.addAll(dialect.afterwards());
+        lines.add("finish $status");
         return String.join("\n", lines) + "\n";
     }
 

@@ -14,7 +14,11 @@ import java.util.Optional;
 /** What differs between schedulers that run a bash script. */
 public interface BatchSystem {
     /** One copy of a job, as the scheduler lists it. */
-    record Copy(String token, String id, Status status) {}
+    record Copy(String token, String id, Status status, List<Message> failedSteps) {
+        public Copy(String token, String id, Status status) {
+            this(token, id, status, List.of());
+        }
+    }
 
     sealed interface Status {}
 
@@ -32,8 +36,9 @@ public interface BatchSystem {
      * @param jobId expands to the scheduler's id of the running copy
      * @param setUp loads the software, and calls {@code finish 1 NAME} if that fails
      * @param launcher the value of {@code BERTH_LAUNCH}, inside double quotes
+     * @param afterwards run once the program has ended
      */
-    record Dialect(List<String> header, String jobId, List<String> setUp, String launcher) {}
+    record Dialect(List<String> header, String jobId, List<String> setUp, String launcher, List<String> afterwards) {}
 
     Dialect dialect(Launch launch);
 
@@ -46,8 +51,11 @@ public interface BatchSystem {
     /** The least time between two calls of {@link #list}. */
     Duration listingInterval();
 
-    /** What accounting remembers of jobs that are no longer listed. */
-    List<Copy> history(List<Ticket> tickets) throws IOException;
+    /** Returns if the scheduler answers. */
+    void ping() throws IOException;
+
+    /** What accounting has under these ids, if they are Berth's jobs. */
+    List<Copy> history(List<String> ids) throws IOException;
 
     void cancel(List<Ticket> tickets) throws IOException;
 

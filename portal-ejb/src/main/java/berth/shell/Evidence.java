@@ -6,24 +6,48 @@ import berth.scheduler.Ticket;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that a cluster says of one job in one round, and what follows from it.
  *
  * @param kill the one reported in the job's stderr
- * @param copies what the scheduler lists or remembers; empty if it was not asked in this round
+ * @param listed the copies that the scheduler lists; empty if it was not asked in this round
+ * @param accounted the copies that accounting has. It lags, so only its endings count
  */
-record Evidence(Ticket ticket, Trace trace, Optional<Ending> kill, Optional<List<BatchSystem.Copy>> copies) {
+record Evidence(
+        Ticket ticket,
+        Trace trace,
+        Optional<Ending> kill,
+        Optional<List<BatchSystem.Copy>> listed,
+        List<BatchSystem.Copy> accounted) {
+    Evidence with(List<BatchSystem.Copy> accounts) {
+        return new Evidence(ticket, trace, kill, listed, accounts);
+    }
+
+    /** The scheduler's id of the copy that counts. */
+    Optional<String> id() {
+        return trace.claim().or(ticket::schedulerId);
+    }
+
+    /** A script can end well after a step of it was killed, and a job can leave the list unseen. */
+    boolean needsAccounting() {
+        return !trace.isSealed()
+                && (trace.endedByItself()
+                        || listed.filter(copies -> copies.stream().noneMatch(this::counts))
+                                .isPresent());
+    }
+
     Optional<Observation> observation() {
         if (trace.isSealed()) {
             return Optional.of(new Observation.Sealed());
         }
-        Optional<Ending> finalKill = kill.filter(
-                ending -> !(ticket.restartable() && (ending == Ending.NODE_FAILED || ending == Ending.PREEMPTED)));
+        Optional<Ending> finalKill =
+                outOfMemory().or(() -> kill.filter(ending -> !(ticket.restartable() && ending.mayBeRequeued())));
         if (trace.exitCode().isPresent() && (finalKill.isPresent() || trace.endedByItself())) {
             return ended(finalKill.orElseGet(this::ownEnding), Optional.empty());
         }
-        if (copies.isEmpty()) {
+        if (listed.isEmpty()) {
             // The claim of a restartable job stays in place while it waits to run again.
             return trace.claim().filter(id -> !ticket.restartable()).map(id -> new Observation.Running(id, false));
         }
@@ -51,11 +75,27 @@ record Evidence(Ticket ticket, Trace trace, Optional<Ending> kill, Optional<List
                 .orElse(new Observation.Waiting(copy.get().id(), Optional.empty())));
     }
 
+    private boolean counts(BatchSystem.Copy copy) {
+        return trace.claim().map(copy.id()::equals).orElse(true);
+    }
+
+    private Optional<Ending> outOfMemory() {
+        return Stream.concat(listed.orElse(List.of()).stream(), accounted.stream())
+                .filter(copy -> counts(copy)
+                        && copy.status() instanceof BatchSystem.Over over
+                        && over.ending() == Ending.OUT_OF_MEMORY)
+                .findFirst()
+                .map(copy -> Ending.OUT_OF_MEMORY);
+    }
+
     /** The copy that holds the claim, else one that may yet take it. */
     private Optional<BatchSystem.Copy> copy() {
-        return copies.orElseThrow().stream()
-                .filter(copy -> trace.claim().map(copy.id()::equals).orElse(true))
-                .min(Comparator.comparing(copy -> copy.status() instanceof BatchSystem.Over));
+        return listed.orElseThrow().stream()
+                .filter(this::counts)
+                .min(Comparator.comparing(copy -> copy.status() instanceof BatchSystem.Over))
+                .or(() -> accounted.stream()
+                        .filter(copy -> counts(copy) && copy.status() instanceof BatchSystem.Over)
+                        .findFirst());
     }
 
     private Ending ownEnding() {
@@ -74,6 +114,14 @@ record Evidence(Ticket ticket, Trace trace, Optional<Ending> kill, Optional<List
                 .or(() -> copy.filter(each -> ending == Ending.EXITED)
                         .flatMap(each -> ((BatchSystem.Over) each.status()).exitCode()));
         return Optional.of(new Observation.Ended(
-                id, ending, exitCode, trace.failedSoftenv(), trace.claim().isPresent()));
+                id,
+                ending,
+                exitCode,
+                trace.failedSoftenv(),
+                trace.claim().isPresent(),
+                accounted.stream()
+                        .filter(this::counts)
+                        .flatMap(each -> each.failedSteps().stream())
+                        .toList()));
     }
 }

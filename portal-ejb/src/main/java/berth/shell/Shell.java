@@ -2,6 +2,7 @@ package berth.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.scheduler.Calls;
 import berth.text.Secrets;
 import berth.text.Times;
 import java.io.BufferedInputStream;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +28,7 @@ public final class Shell implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
 
     private final Transport transport;
+    private final Calls calls = new Calls();
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "berth-shell-watchdog");
         thread.setDaemon(true);
@@ -52,10 +55,32 @@ public final class Shell implements AutoCloseable {
             IOFunction<Reply, T> reader,
             Duration patience)
             throws IOException {
+        long start = System.nanoTime();
+        boolean answered = false;
+        try {
+            T result = exchange(login, script, payload, reader, patience);
+            answered = true;
+            return result;
+        } finally {
+            calls.count(answered, System.nanoTime() - start);
+        }
+    }
+
+    Calls calls() {
+        return calls;
+    }
+
+    private <T> T exchange(
+            boolean login,
+            String script,
+            IOConsumer<OutputStream> payload,
+            IOFunction<Reply, T> reader,
+            Duration patience)
+            throws IOException {
         String marker = Secrets.random(24);
         Transport.Channel channel = transport.open(login);
         Activity activity = new Activity(channel, patience);
-        ScheduledFuture<?> watch = watchdog.scheduleWithFixedDelay(activity::stopIfIdle, 1, 1, TimeUnit.SECONDS);
+        ScheduledFuture<?> watch = watch(activity);
         try {
             try (OutputStream out = new BufferedOutputStream(activity.input(), BUFFER)) {
                 // Bash reads a whole group before it runs any of it, so a script that arrives in part does nothing.
@@ -68,6 +93,15 @@ public final class Shell implements AutoCloseable {
         } finally {
             watch.cancel(false);
             channel.stop().run();
+        }
+    }
+
+    private ScheduledFuture<?> watch(Activity activity) throws IOException {
+        try {
+            return watchdog.scheduleWithFixedDelay(activity::stopIfIdle, 1, 1, TimeUnit.SECONDS);
+        } catch (RejectedExecutionException e) {
+            activity.channel.stop().run();
+            throw new IOException("the portal is stopping", e);
         }
     }
 

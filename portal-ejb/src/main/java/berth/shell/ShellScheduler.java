@@ -1,42 +1,47 @@
 package berth.shell;
 
 import berth.description.Output;
-import berth.description.WorkPath;
 import berth.scheduler.Admission;
+import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
+import berth.text.Causes;
+import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A {@link Scheduler} that keeps a control directory for each job, so that it runs once and its ending outlasts the batch system's memory. */
 public final class ShellScheduler implements Scheduler {
-    private static final String CONTROL = Bash.resource(ShellScheduler.class, "control.sh");
+    /** Accounting is asked up to this many times as often as the list of jobs. */
+    private static final int ACCOUNTING_PACE = 5;
 
-    private final Shell shell;
+    private final WorkingArea area;
     private final BatchSystem system;
     private final Listings listings;
     private final String account;
-    private final String area;
+    private long nextAccounting = System.nanoTime();
 
     public ShellScheduler(Shell shell, BatchSystem system, String account, String area) {
-        this.shell = shell;
+        this(new ShellArea(shell, area.replaceFirst("(?<=.)/+$", "")), system, account);
+    }
+
+    public ShellScheduler(WorkingArea area, BatchSystem system, String account) {
+        this.area = area;
         this.system = system;
         this.listings = new Listings(system);
         this.account = account;
-        this.area = area.replaceFirst("(?<=.)/+$", "");
     }
 
     @Override
@@ -46,7 +51,7 @@ public final class ShellScheduler implements Scheduler {
 
     @Override
     public String area() {
-        return area;
+        return area.path();
     }
 
     @Override
@@ -55,19 +60,31 @@ public final class ShellScheduler implements Scheduler {
     }
 
     @Override
+    public void ping() throws IOException {
+        system.ping();
+    }
+
+    @Override
     public Map<String, Admission> submit(List<Submission> submissions) throws IOException {
         Map<String, Admission> admissions = new HashMap<>();
         Supplier<List<Submission>> open = () -> submissions.stream()
                 .filter(each -> !admissions.containsKey(each.ticket().token()))
                 .toList();
-        if (submissions.stream().anyMatch(Submission::retry)) {
-            Map<String, List<BatchSystem.Copy>> listed = listings.fresh();
-            submissions.forEach(each -> listed.getOrDefault(each.ticket().token(), List.of()).stream()
-                    .findFirst()
-                    .ifPresent(copy -> admissions.put(copy.token(), new Admission.Taken(copy.id()))));
-        }
-        if (!open.get().isEmpty()) {
-            admissions.putAll(StageIn.stage(shell, open.get()));
+        try {
+            if (submissions.stream().anyMatch(each -> each.before() == Submission.Before.SUBMITTED)) {
+                Map<String, List<BatchSystem.Copy>> listed = listings.fresh();
+                submissions.forEach(each -> listed.getOrDefault(each.ticket().token(), List.of()).stream()
+                        .findFirst()
+                        .ifPresent(copy -> admissions.put(copy.token(), new Admission.Taken(copy.id()))));
+            }
+            if (!open.get().isEmpty()) {
+                admissions.putAll(area.stage(open.get()));
+            }
+        } catch (IOException e) {
+            open.get()
+                    .forEach(each -> admissions.put(
+                            each.ticket().token(),
+                            new Admission.Later(Message.of("waiting.unreachable", Causes.of(e)))));
         }
         if (!open.get().isEmpty()) {
             admissions.putAll(
@@ -81,84 +98,66 @@ public final class ShellScheduler implements Scheduler {
     public Round observe(List<Ticket> tickets) throws IOException {
         // The listing comes first: a job that it no longer shows has by then written all that it will.
         Optional<Map<String, List<BatchSystem.Copy>>> listed = listings.ifDue();
-        Predicate<Ticket> gone =
-                ticket -> listed.filter(copies -> copies.getOrDefault(ticket.token(), List.of()).stream()
-                                .allMatch(copy -> copy.status() instanceof BatchSystem.Over))
-                        .isPresent();
-        Map<String, Trace> traces = traces(tickets, gone);
-        Optional<Map<String, List<BatchSystem.Copy>>> known =
-                listed.isPresent() ? Optional.of(withHistory(listed.get(), tickets, traces)) : listed;
-        Map<String, Observation> observations = new HashMap<>();
-        for (Ticket ticket : tickets) {
-            Trace trace = Objects.requireNonNull(traces.get(ticket.token()));
-            if (trace.exitCode().isPresent() && !trace.endedByItself()) {
-                listings.expectChange();
-            }
-            new Evidence(
+        Function<Ticket, Optional<List<BatchSystem.Copy>>> copies =
+                ticket -> listed.map(all -> all.getOrDefault(ticket.token(), List.of()));
+        Map<String, Trace> traces = area.traces(
+                tickets,
+                ticket -> copies.apply(ticket)
+                        .filter(own -> own.stream().allMatch(copy -> copy.status() instanceof BatchSystem.Over))
+                        .isPresent());
+        List<Evidence> all = tickets.stream()
+                .map(ticket -> {
+                    Trace trace = Objects.requireNonNull(traces.get(ticket.token()));
+                    return new Evidence(
                             ticket,
                             trace,
                             trace.claim().flatMap(id -> system.killIn(trace.stderr(), id)),
-                            known.map(copies -> copies.getOrDefault(ticket.token(), List.of())))
-                    .observation()
-                    .ifPresent(observation -> observations.put(ticket.token(), observation));
+                            copies.apply(ticket),
+                            List.of());
+                })
+                .toList();
+        if (all.stream()
+                .map(Evidence::trace)
+                .anyMatch(trace -> trace.exitCode().isPresent() && !trace.endedByItself())) {
+            listings.expectChange();
+        }
+        Optional<Map<String, List<BatchSystem.Copy>>> accounts =
+                accounts(all.stream().filter(Evidence::needsAccounting).toList(), listed.isPresent());
+        Map<String, Observation> observations = new HashMap<>();
+        for (Evidence evidence : all) {
+            String token = evidence.ticket().token();
+            (evidence.needsAccounting()
+                            ? accounts.map(known -> evidence.with(known.getOrDefault(token, List.of())))
+                            : Optional.of(evidence))
+                    .flatMap(Evidence::observation)
+                    .ifPresent(observation -> observations.put(token, observation));
         }
         return new Round(observations, listings.trouble());
     }
 
-    private Map<String, Trace> traces(List<Ticket> tickets, Predicate<Ticket> gone) throws IOException {
-        String script = tickets.stream()
-                .map(ticket -> "trace " + Bash.path(ticket.controlDirectory()) + (gone.test(ticket) ? " gone\n" : "\n"))
-                .collect(Collectors.joining());
-        return shell.run(CONTROL + script, reply -> {
-            Map<String, Trace> traces = new HashMap<>();
-            for (Ticket ticket : tickets) {
-                traces.put(ticket.token(), Trace.read(reply));
-            }
-            return traces;
-        });
-    }
-
-    private Map<String, List<BatchSystem.Copy>> withHistory(
-            Map<String, List<BatchSystem.Copy>> listed, List<Ticket> tickets, Map<String, Trace> traces)
+    /** By token, in one call. Empty if it is too soon to ask again. */
+    private Optional<Map<String, List<BatchSystem.Copy>>> accounts(List<Evidence> ended, boolean withListing)
             throws IOException {
-        List<Ticket> unexplained = tickets.stream()
-                .filter(ticket -> !listed.containsKey(ticket.token())
-                        && ticket.schedulerId().isPresent())
-                .filter(ticket ->
-                        !Objects.requireNonNull(traces.get(ticket.token())).endedByItself())
-                .toList();
-        Map<String, List<BatchSystem.Copy>> all = new HashMap<>(listed);
-        if (!unexplained.isEmpty()) {
-            // Accounting lags, and may still call a job running that the scheduler has dropped. Only its endings count.
-            system.history(unexplained).stream()
-                    .filter(copy -> copy.status() instanceof BatchSystem.Over)
-                    .forEach(copy -> all.putIfAbsent(copy.token(), List.of(copy)));
+        List<String> ids =
+                ended.stream().flatMap(evidence -> evidence.id().stream()).toList();
+        if (ids.isEmpty()) {
+            return Optional.of(Map.of());
+        } else if (!withListing && System.nanoTime() - nextAccounting < 0) {
+            return Optional.empty();
         }
-        return all;
+        nextAccounting = System.nanoTime() + system.listingInterval().toNanos() / ACCOUNTING_PACE;
+        return Optional.of(system.history(ids).stream().collect(Collectors.groupingBy(BatchSystem.Copy::token)));
     }
 
     @Override
     public boolean seal(Ticket ticket) throws IOException {
-        return sealAll(List.of(ticket)).equals(List.of(Trace.SEAL));
-    }
-
-    private List<String> sealAll(List<Ticket> tickets) throws IOException {
-        String script = tickets.stream()
-                .map(ticket -> "attempt seal " + Bash.path(ticket.controlDirectory()) + " " + Trace.SEAL + "\n")
-                .collect(Collectors.joining());
-        return shell.run(CONTROL + script, reply -> {
-            List<String> holders = new ArrayList<>();
-            while (holders.size() < tickets.size()) {
-                holders.add(reply.succeeded());
-            }
-            return holders;
-        });
+        return area.seal(List.of(ticket)).equals(List.of(Trace.SEAL));
     }
 
     @Override
     public void cancel(List<Ticket> tickets) throws IOException {
         try {
-            sealAll(tickets);
+            area.seal(tickets);
         } finally {
             // A full disk stops the seal, and must not keep the job running.
             system.cancel(tickets);
@@ -168,33 +167,31 @@ public final class ShellScheduler implements Scheduler {
 
     @Override
     public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException {
-        return new StageOut(outputs, results).fetch(shell, ticket, patient);
+        return area.fetch(ticket, outputs, results, patient);
     }
 
     @Override
     public Map<String, Long> logSizes(Ticket ticket) throws IOException {
-        String script = WorkPath.LOGS.stream()
-                .map(log -> "log_size " + logPath(ticket, log) + "\n")
-                .collect(Collectors.joining());
-        return shell.run(
-                CONTROL + script,
-                reply -> Map.of(
-                        WorkPath.STDOUT, Long.parseLong(reply.next()), WorkPath.STDERR, Long.parseLong(reply.next())));
+        return area.logSizes(ticket);
     }
 
     @Override
     public byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException {
-        return shell.run(
-                CONTROL + "log_part " + logPath(ticket, name) + " " + offset + " " + length,
-                reply -> reply.rest().readNBytes(length));
+        return area.readLog(ticket, name, offset, length);
     }
 
-    private static String logPath(Ticket ticket, String name) {
-        return Bash.path(ticket.controlDirectory() + "/" + name);
+    @Override
+    public void remove(Ticket ticket) throws IOException {
+        area.remove(ticket);
+    }
+
+    @Override
+    public Calls calls() {
+        return area.calls();
     }
 
     @Override
     public void close() {
-        shell.close();
+        area.close();
     }
 }

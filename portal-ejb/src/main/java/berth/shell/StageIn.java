@@ -17,9 +17,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
@@ -33,16 +36,44 @@ final class StageIn {
     private StageIn() {}
 
     /** @return the jobs that are not to be submitted now, each with what became of it */
-    static Map<String, Admission> stage(Shell shell, List<Submission> submissions) throws IOException {
+    static Map<String, Admission> stage(Shell shell, List<Submission> all) throws IOException {
+        Map<String, Admission> outcomes = new HashMap<>();
+        // Jobs that were accepted under different settings may have different areas.
+        for (List<Submission> together : all.stream()
+                .collect(Collectors.groupingBy(each -> each.ticket().area()))
+                .values()) {
+            outcomes.putAll(stage(shell, together, inPlace(shell, together)));
+        }
+        return outcomes;
+    }
+
+    /** The tokens of jobs whose files an earlier attempt has delivered, so that a job that is held does not send them again and again. */
+    private static Set<String> inPlace(Shell shell, List<Submission> submissions) throws IOException {
+        String script = submissions.stream()
+                .filter(each -> each.before() != Submission.Before.NOTHING
+                        && !each.files().isEmpty())
+                .map(each -> "[ ! -d " + Bash.path(each.ticket().workingDirectory()) + " ] || echo "
+                        + each.ticket().token() + "\n")
+                .collect(Collectors.joining());
+        return script.isEmpty()
+                ? Set.of()
+                : shell.run(script + "say ''", Reply::next).lines().collect(Collectors.toSet());
+    }
+
+    private static Map<String, Admission> stage(Shell shell, List<Submission> submissions, Set<String> inPlace)
+            throws IOException {
         StringBuilder script = new StringBuilder(FUNCTIONS)
-                .append("receive ")
-                .append(Bash.path(submissions.get(0).ticket().area()))
-                .append('\n');
+                .append("receive " + Bash.path(submissions.get(0).ticket().area()) + " "
+                        + Instant.now().toEpochMilli() + "\n");
         boolean copies = false;
         for (Submission submission : submissions) {
             Ticket ticket = submission.ticket();
-            script.append("stage %s %s %s"
+            script.append("stage %s %s %s %s"
                     .formatted(
+                            submission
+                                    .restoredFrom()
+                                    .map(time -> Long.toString(time.toEpochMilli()))
+                                    .orElse("-"),
                             ticket.token(),
                             Bash.path(ticket.controlDirectory()),
                             Bash.path(ticket.workingDirectory())));
@@ -60,7 +91,11 @@ final class StageIn {
         return shell.call(
                 false,
                 script.toString(),
-                out -> pack(submissions, out),
+                out -> pack(
+                        submissions.stream()
+                                .filter(each -> !inPlace.contains(each.ticket().token()))
+                                .toList(),
+                        out),
                 reply -> outcomes(submissions, reply),
                 copies ? WHILE_COPYING : Shell.PATIENCE);
     }
@@ -81,6 +116,7 @@ final class StageIn {
                             detail.equals(Trace.SEAL)
                                     ? new Admission.Refused(Message.of("reason.sealed"))
                                     : new Admission.Taken(detail));
+                case "untraceable" -> outcomes.put(token, new Admission.Untraceable());
                 case "no-input" ->
                     outcomes.put(token, new Admission.Refused(Message.of("reason.input-missing", detail)));
                 default -> outcomes.put(token, new Admission.Later(Message.of("waiting.staging", detail.strip())));

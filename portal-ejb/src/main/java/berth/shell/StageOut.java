@@ -15,11 +15,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
@@ -114,6 +116,11 @@ final class StageOut {
 
     private void unpack(Reply reply) throws IOException {
         Files.createDirectories(results);
+        // What a portal that was killed left behind. A worker that has lost its lease only fails for it.
+        try (Stream<Path> beside = Files.list(results.resolveSibling(""))) {
+            beside.filter(file -> file.getFileName().toString().startsWith("partial-"))
+                    .forEach(file -> file.toFile().delete());
+        }
         TarArchiveInputStream tar = new TarArchiveInputStream(reply.rest(), 512, UTF_8.name());
         for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
             // Only the names worked out above are ever written, whatever the archive says.
@@ -123,7 +130,7 @@ final class StageOut {
             }
         }
         if (!reply.next().equals("sent")) {
-            throw new EOFException("the archive was cut short");
+            throw new EOFException("a file could not be read to its end");
         }
         expected.keySet().forEach(file -> problems.add(Message.of("output.unreadable", file)));
     }
@@ -140,8 +147,8 @@ final class StageOut {
                 }
                 Path path = results.resolve(target);
                 Files.createDirectories(path.getParent());
-                Files.deleteIfExists(path);
-                Files.createLink(path, partial);
+                Path link = Files.createLink(partial.resolveSibling(partial.getFileName() + ".link"), partial);
+                Files.move(link, path, StandardCopyOption.ATOMIC_MOVE);
             }
         } finally {
             Files.deleteIfExists(partial);

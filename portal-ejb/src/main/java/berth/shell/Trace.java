@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
  * @param failedSoftenv the one that did not load, or empty
  * @param stderr the lines near the end of stderr that may be the scheduler's
  */
-record Trace(
+public record Trace(
         Optional<String> claim, Optional<Integer> exitCode, String failedSoftenv, boolean signalled, String stderr) {
-    static final String SEAL = "sealed";
+    public static final String SEAL = "sealed";
     private static final Pattern EXIT = Pattern.compile("(\\d{1,3}) ?(.*)");
     private static final int FIRST_SIGNAL_CODE = 128;
 

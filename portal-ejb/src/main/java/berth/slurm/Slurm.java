@@ -22,11 +22,7 @@ public final class Slurm implements BatchSystem {
     /** A profile's SBATCH_PARTITION would outrank the script's directives, and the others would filter or reshape replies. */
     static final String CLEAN = "unset \"${!SBATCH_@}\" \"${!SQUEUE_@}\" \"${!SACCT_@}\" \"${!SCANCEL_@}\"\n";
 
-    private static final String SUBMIT = """
-            submit() {
-              cd "$2" && sbatch --parsable --output="$1/stdout.txt" --error="$1/stderr.txt" "$1/batch.sh"
-            }
-            """;
+    private static final String SUBMIT = Bash.resource(Slurm.class, "submit.sh");
 
     private final Shell shell;
 
@@ -42,14 +38,21 @@ public final class Slurm implements BatchSystem {
     @Override
     public Map<String, Admission> submit(List<Ticket> tickets) throws IOException {
         String script = tickets.stream()
-                .map(ticket -> "attempt submit " + Bash.path(ticket.controlDirectory()) + " "
+                .map(ticket -> "submit " + Bash.path(ticket.controlDirectory()) + " "
                         + Bash.path(ticket.workingDirectory()) + "\n")
                 .collect(Collectors.joining());
-        return shell.runAfterLogin(CLEAN + SUBMIT + script, reply -> {
+        String patterns = "limit=" + Bash.quote(SlurmReplies.SUBMIT_LIMIT) + " passing="
+                + Bash.quote(SlurmReplies.PASSING) + "\n";
+        return shell.runAfterLogin(CLEAN + patterns + SUBMIT + script, reply -> {
             Map<String, Admission> admissions = new HashMap<>();
             for (Ticket ticket : tickets) {
+                String status = reply.next();
+                Admission admission = SlurmReplies.admission(status.equals("0"), reply.next());
                 admissions.put(
-                        ticket.token(), SlurmReplies.admission(reply.next().equals("0"), reply.next()));
+                        ticket.token(),
+                        status.equals("untried") && admission instanceof Admission.Unknown unknown
+                                ? new Admission.Later(unknown.reason())
+                                : admission);
             }
             return admissions;
         });
@@ -69,15 +72,20 @@ public final class Slurm implements BatchSystem {
     }
 
     @Override
-    public List<Copy> history(List<Ticket> tickets) throws IOException {
-        String ids = tickets.stream()
-                .flatMap(ticket -> ticket.schedulerId().stream())
-                .collect(Collectors.joining(","));
-        // It fails on a cluster without accounting, whose message matches no row.
+    public void ping() throws IOException {
+        String answer = shell.runAfterLogin("say \"$(scontrol ping 2>&1)\"", Reply::next);
+        if (!answer.contains(" is UP")) {
+            throw new IOException(answer.lines().findFirst().orElse("slurmctld does not answer"));
+        }
+    }
+
+    @Override
+    public List<Copy> history(List<String> ids) throws IOException {
+        // It fails on a cluster without accounting, and must not hold the round up while slurmdbd hangs.
         return SlurmReplies.accounting(shell.runAfterLogin(
                 CLEAN
-                        + "attempt sacct --allocations --noheader --parsable2 --format=JobIDRaw,State,ExitCode,JobName --jobs="
-                        + Bash.quote(ids),
+                        + "attempt timeout 10 sacct --noheader --parsable2 --format=JobIDRaw,State,ExitCode,JobName --jobs="
+                        + Bash.quote(String.join(",", ids)),
                 reply -> reply.next().equals("0") ? reply.next() : ""));
     }
 

@@ -4,6 +4,7 @@ import berth.scheduler.Admission;
 import berth.scheduler.Ending;
 import berth.shell.BatchSystem;
 import berth.text.Message;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -18,10 +19,17 @@ final class SlurmReplies {
     private static final Pattern QUEUE_ROW = Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME);
     private static final Pattern ACCOUNTING_ROW =
             Pattern.compile("(\\d+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
-    private static final Pattern SUBMIT_LIMIT =
-            Pattern.compile("(?i)MaxSubmit|GrpSubmit|job queue full|maximum job count");
-    private static final Pattern PASSING = Pattern.compile(
-            "(?i)timed out|unable to contact|temporarily|connection (refused|reset)|zero bytes|communication|standby mode|I/O error|command not found|munge|authentication");
+    private static final Pattern STEP_ROW =
+            Pattern.compile("(\\d+)\\.(\\w+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|(.*)");
+
+    /** The daemons of an MPI's own launcher, which it kills as a matter of course. */
+    private static final Pattern LAUNCHER = Pattern.compile("orted|prted|hydra_.*|pmi_proxy");
+
+    /** Bash reads these two as well, and case is ignored. */
+    static final String SUBMIT_LIMIT = "MaxSubmit|GrpSubmit|job queue full|maximum job count";
+
+    static final String PASSING =
+            "timed out|unable to contact|temporarily|connection (refused|reset)|zero bytes|communication|standby mode|I/O error|command not found|munge|authentication";
 
     private SlurmReplies() {}
 
@@ -31,12 +39,18 @@ final class SlurmReplies {
             return new Admission.Taken(id.group(1));
         }
         String words = output.replace("sbatch: error: ", "").strip().replaceAll("\\s*\\n\\s*", "; ");
-        if (SUBMIT_LIMIT.matcher(output).find()) {
+        if (says(output, SUBMIT_LIMIT)) {
             return new Admission.Later(Message.of("waiting.submit-limit", words));
         }
-        return succeeded || words.isEmpty() || PASSING.matcher(output).find()
-                ? new Admission.Later(Message.of("waiting.unreachable", words))
+        return succeeded || words.isEmpty() || says(output, PASSING)
+                ? new Admission.Unknown(Message.of("waiting.unreachable", words))
                 : new Admission.Refused(Message.of("reason.refused", words));
+    }
+
+    private static boolean says(String output, String pattern) {
+        return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE)
+                .matcher(output)
+                .find();
     }
 
     static List<BatchSystem.Copy> queue(String output) {
@@ -53,16 +67,35 @@ final class SlurmReplies {
                 .toList();
     }
 
+    /** A step that ran out of memory counts against its job, whatever the job's own row says. */
     static List<BatchSystem.Copy> accounting(String output) {
-        return rows(output, ACCOUNTING_ROW)
-                .map(row -> new BatchSystem.Copy(
-                        row.group(5),
-                        row.group(1),
-                        status(
-                                row.group(2),
-                                Optional.of(exitCode(Integer.parseInt(row.group(3)), Integer.parseInt(row.group(4)))),
-                                "")))
-                .toList();
+        List<BatchSystem.Copy> copies = new ArrayList<>();
+        // The steps follow their job. An id that was used before has another job's rows too.
+        for (String job : output.split("(?m)^(?=\\d+\\|)", -1)) {
+            List<Matcher> steps = rows(job, STEP_ROW).toList();
+            boolean outOfMemory = steps.stream().anyMatch(step -> step.group(3).equals("OUT_OF_MEMORY"));
+            List<Message> failed = steps.stream()
+                    .filter(step -> step.group(2).matches("\\d+")
+                            && exitCode(step, 4) != 0
+                            && !LAUNCHER.matcher(step.group(6)).matches())
+                    .map(step -> Message.of(
+                            "reason.step-failed",
+                            step.group(1) + "." + step.group(2),
+                            step.group(6),
+                            exitCode(step, 4)))
+                    .toList();
+            rows(job, ACCOUNTING_ROW)
+                    .forEach(row -> copies.add(new BatchSystem.Copy(
+                            row.group(5),
+                            row.group(1),
+                            status(outOfMemory ? "OUT_OF_MEMORY" : row.group(2), Optional.of(exitCode(row, 3)), ""),
+                            failed)));
+        }
+        return copies;
+    }
+
+    private static int exitCode(Matcher row, int group) {
+        return exitCode(Integer.parseInt(row.group(group)), Integer.parseInt(row.group(group + 1)));
     }
 
     private static Stream<Matcher> rows(String output, Pattern row) {

@@ -17,6 +17,13 @@ import java.util.stream.Stream;
 
 /** Turns a reservation into {@code #SBATCH} lines, module loads and a launcher. */
 final class SlurmScript {
+    private static final String MEMORY_KILLS = """
+# The kernel may have killed a child for memory, of which Slurm would tell only after this script has ended.
+for group in $(grep -os "/.*/job_$id" /proc/self/cgroup | sort -u); do
+  ! grep -qs '^oom_kill [1-9]' "/sys/fs/cgroup$group/memory.events" "/sys/fs/cgroup/memory$group"/{.,step_batch,step_batch/task_0}/memory.oom_control ||
+    echo "berth: oom-kill event in StepId=$id.batch" >&2
+done""";
+
     private SlurmScript() {}
 
     static BatchSystem.Dialect dialect(Launch launch) {
@@ -41,7 +48,7 @@ final class SlurmScript {
             // srun takes this for an exact figure, and warns. Without it, it spreads the ranks over the allocation.
             setUp.add("unset SLURM_NTASKS_PER_NODE");
         }
-        return new BatchSystem.Dialect(header, "$SLURM_JOB_ID", setUp, launcher(launch));
+        return new BatchSystem.Dialect(header, "$SLURM_JOB_ID", setUp, launcher(launch), List.of(MEMORY_KILLS));
     }
 
     private static List<String> options(Launch launch) {

@@ -23,6 +23,12 @@ seal() {
   cat "$1/claim"
 }
 
+# remove CONTROL WORK. The claim and the exit code stay. A link in the place of WORK is not followed.
+remove() {
+  [ -L "$2" ] || [ ! -d "$2" ] || find "$2" -xdev -type d ! -perm -u=rwx -exec chmod u+rwx {} ';'
+  rm -rf --one-file-system -- "$2" && rm -f -- "$1"/{batch.sh,program,stdout.txt,stderr.txt,exit.new,claim.??????}
+}
+
 # A job can put a link in the place of a log, and that is not followed.
 log_size() {
   if [ -f "$1" ] && [ ! -L "$1" ]; then say "$(stat -c %s "$1" || echo 0)"; else say 0; fi

@@ -3,15 +3,16 @@
 
 unpack() {
   (umask 077 && mkdir -p "$1/jobs" "$1/control" "$incoming") &&
+    { [ -s "$1/since" ] || echo "$2" >"$1/since"; } &&
     tar -x -m --no-same-owner -f - -C "$incoming" && [ -e "$incoming/complete" ]
 }
 
-# receive AREA
+# receive AREA NOW. The file "since" says from when the area has been in use without a break.
 receive() {
   incoming=$1/incoming/$$-$RANDOM$RANDOM
   trap 'rm -rf "$incoming"' EXIT
   local output status
-  output=$(unpack "$1" 2>&1)
+  output=$(unpack "$@" 2>&1)
   status=$?
   cat >/dev/null
   say "$status" "${output:0:1000}"
@@ -35,11 +36,21 @@ place() {
   mv -f "$new/batch.sh" "$control/batch.sh" && { mv -T "$new/work" "$work" || [ -d "$work" ]; }
 }
 
-# stage TOKEN CONTROL WORK [FROM TO]...
+# remembers AREA TIME
+remembers() {
+  local since
+  read -r since 2>/dev/null <"$1/since" && [ "$since" -le "$2" ]
+}
+
+# stage BACKUP_TIME|- TOKEN CONTROL WORK [FROM TO]...
 stage() {
-  local claim output i
+  local backup=$1 claim output i
+  shift
   if read -r claim 2>/dev/null <"$2/claim"; then
     say claimed "$claim"
+    return
+  elif [ "$backup" != - ] && ! remembers "${2%/control/*}" "$backup"; then
+    say untraceable ''
     return
   elif [ -d "$3" ]; then
     say staged ''

@@ -71,15 +71,18 @@ copy_as() {
 copy_into() { copy_as "$1/${2##*/}" "$2"; }
 
 send() {
-  local log logs=()
+  local log logs=() trouble
   for log in stdout.txt stderr.txt; do
     [ -L "$control/$log" ] || [ ! -f "$control/$log" ] || logs+=("$log")
   done
   # If the control directory has been purged, tar still needs somewhere to start from.
   [ -d "$control" ] || control=/
   say archive
-  { [ ${#files[@]} = 0 ] || printf '%s\0' "${files[@]}"; } |
-    tar -c -f - -b 1 --format=gnu --dereference --hard-dereference --no-recursion --ignore-failed-read \
-      -C "$control" "${logs[@]}" -C "${work:-$control}" --null -T - 2>/dev/null
-  say sent
+  {
+    trouble=$({ [ ${#files[@]} = 0 ] || printf '%s\0' "${files[@]}"; } |
+      LC_ALL=C tar -c -f - -b 1 --format=gnu --dereference --hard-dereference --no-recursion --ignore-failed-read \
+        -C "$control" "${logs[@]}" -C "${work:-$control}" --null -T - 2>&1 >&3)
+  } 3>&1
+  # tar fills up with zeros a file that it cannot read to its end.
+  if [[ $trouble == *': File shrank by '* || $trouble == *'Read error at byte '* ]]; then say torn; else say sent; fi
 }

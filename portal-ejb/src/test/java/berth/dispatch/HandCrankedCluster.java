@@ -18,6 +18,7 @@ import java.util.Optional;
 final class HandCrankedCluster implements BatchSystem {
     final List<Ticket> copies = new ArrayList<>();
     final Map<Integer, Status> listed = new HashMap<>();
+    final List<Copy> accounted = new ArrayList<>();
     boolean down;
     boolean losesReplies;
     Optional<Admission> answer = Optional.empty();
@@ -30,7 +31,7 @@ final class HandCrankedCluster implements BatchSystem {
 
     @Override
     public Dialect dialect(Launch launch) {
-        return new Dialect(List.of("#!/bin/bash"), "$1", List.of(), "");
+        return new Dialect(List.of("#!/bin/bash"), "$1", List.of(), "", List.of());
     }
 
     @Override
@@ -67,8 +68,13 @@ final class HandCrankedCluster implements BatchSystem {
     }
 
     @Override
-    public List<Copy> history(List<Ticket> tickets) {
-        return List.of();
+    public void ping() throws IOException {
+        list();
+    }
+
+    @Override
+    public List<Copy> history(List<String> ids) {
+        return accounted.stream().filter(copy -> ids.contains(copy.id())).toList();
     }
 
     @Override

@@ -18,6 +18,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Against an OpenLDAP of the test's own, which anonymous clients may not read, with a certificate for "localhost" or for another name. */
 class OpenLdapTest {
@@ -74,6 +76,7 @@ class OpenLdapTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void bindWorksOverLdapsAndStartTlsAndThroughAFailover() throws IOException {
         start("localhost", "unlimited");
         for (String keys : List.of(
@@ -91,6 +94,7 @@ class OpenLdapTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void certificateOfAnUnknownAuthorityIsRefused() throws IOException {
         start("localhost", "unlimited");
         assertThatThrownBy(() -> read("url: SECURE"))
@@ -102,6 +106,7 @@ class OpenLdapTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void certificateForAnotherHostIsRefused() throws IOException {
         start("other.example.org", "unlimited");
         assertThatThrownBy(() -> read("url: SECURE, caFile: ca.pem"))
@@ -111,12 +116,14 @@ class OpenLdapTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void answerCutOffByASizeLimitIsAFailure() throws IOException {
         start("localhost", "10");
         assertThatThrownBy(() -> read("url: PLAIN")).hasMessageContaining("sizeLimitExceeded");
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void pagingGetsPastALimitOnOneAnswer() throws IOException {
         server =
                 new OpenLdap(home, OpenLdap.DEBIAN_SCHEMA, "sizelimit size=500 size.prtotal=unlimited", Grid.ldif(620));
@@ -125,5 +132,19 @@ class OpenLdapTest {
                 .contains("Size limit exceeded");
         assertThat(Sources.read(server.source(), Example.NOW).catalogue().queues())
                 .hasSize(620);
+    }
+
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void serverThatHangsRunsOutOfPatienceAndIsReadAgainOnceItIsBack() throws IOException {
+        server = new OpenLdap(home, OpenLdap.DEBIAN_SCHEMA, "", Files.readString(Example.FILE));
+        server.signal("STOP");
+        assertThatThrownBy(() -> Sources.read(server.source(), Example.NOW))
+                .isInstanceOf(IOException.class)
+                .message()
+                .containsIgnoringCase("timeout");
+        server.signal("CONT");
+        assertThat(Sources.read(server.source(), Example.NOW).catalogue().queues())
+                .hasSize(4);
     }
 }

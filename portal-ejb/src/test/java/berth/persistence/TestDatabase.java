@@ -1,6 +1,8 @@
 package berth.persistence;
 
 import berth.application.Pause;
+import berth.dispatch.Duty;
+import berth.dispatch.DutyStore;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
@@ -26,8 +28,12 @@ public final class TestDatabase implements AutoCloseable {
     private final SessionFactory sessions;
 
     public TestDatabase(String url) {
+        this(url, "");
+    }
+
+    public TestDatabase(String url, String password) {
         Configuration configuration = new Configuration();
-        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class, Pause.class)
+        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class, Pause.class, Duty.class)
                 .forEach(configuration::addAnnotatedClass);
         configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
         configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());
@@ -37,13 +43,21 @@ public final class TestDatabase implements AutoCloseable {
                         "hibernate.hbm2ddl.auto",
                         "validate",
                         "hibernate.connection.datasource",
-                        new DriverDataSource(getClass().getClassLoader(), null, url, "berth", "")));
+                        new DriverDataSource(getClass().getClassLoader(), null, url, "berth", password)));
         sessions = configuration.buildSessionFactory();
     }
 
     public JobStore jobs() {
         return transactional(JobStore.class, entities -> {
             DatabaseJobStore store = new DatabaseJobStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public DutyStore duties() {
+        return transactional(DutyStore.class, entities -> {
+            DatabaseDutyStore store = new DatabaseDutyStore();
             store.entities = entities;
             return store;
         });

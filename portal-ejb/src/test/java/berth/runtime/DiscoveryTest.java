@@ -2,6 +2,7 @@ package berth.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import berth.catalogue.Catalogue;
 import berth.catalogue.Finding;
@@ -79,9 +80,7 @@ class DiscoveryTest {
                             .map(DiscoveryTest::facts)
                             .toList());
             assertThat(queues.get(0).cluster().freeDisk().orElseThrow().mebibytesDown())
-                    .isCloseTo(
-                            Files.getFileStore(TestBed.DIRECTORY).getUsableSpace() >> 20,
-                            org.assertj.core.data.Offset.offset(3000L));
+                    .isCloseTo(Files.getFileStore(TestBed.DIRECTORY).getUsableSpace() >> 20, within(3000L));
             assertThat(queues.get(0).softenvs())
                     .filteredOn(Softenv::defaultVersion)
                     .extracting(Softenv::label)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.text.InvalidInput;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -71,5 +72,13 @@ class SettingsTest {
         assertThatThrownBy(() -> reader.read(CLUSTER.replace(right, wrong)))
                 .isInstanceOf(InvalidInput.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void sharedFileAreaLeavesNoOneMachineAndRetentionCanBeOff() {
+        assertThat(reader.read("").retention()).contains(Duration.ofDays(30));
+        Settings settings = reader.read("{files: /shared, retention: Forever}");
+        assertThat(List.of(settings.local(), settings.jobs(), settings.retention()))
+                .containsExactly(false, Path.of("/shared/jobs"), Optional.empty());
     }
 }

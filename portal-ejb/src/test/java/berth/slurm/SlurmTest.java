@@ -2,16 +2,23 @@ package berth.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import berth.catalogue.Catalogue;
 import berth.scheduler.Admission;
 import berth.scheduler.Ending;
 import berth.shell.BatchSystem;
 import berth.support.Example;
+import berth.support.Run;
 import berth.text.InvalidInput;
 import berth.text.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -65,7 +72,7 @@ class SlurmTest {
                 .isEqualTo(new Admission.Taken("4103"));
         assertThat(SlurmReplies.admission(
                         false, "sbatch: error: Batch job submission failed: Socket timed out on send/recv operation"))
-                .isInstanceOf(Admission.Later.class);
+                .isInstanceOf(Admission.Unknown.class);
         assertThat(SlurmReplies.admission(
                         false,
                         "sbatch: error: AssocMaxSubmitJobLimit\nsbatch: error: Job violates accounting/QOS policy"))
@@ -100,5 +107,45 @@ class SlurmTest {
             })
     void killIsReadFromStderrOnlyForThisJob(String line, Ending ending) {
         assertThat(SlurmReplies.killIn("slurmstepd: error: " + line, "12")).isEqualTo(Optional.ofNullable(ending));
+    }
+
+    @Test
+    void stepsTellWhatTheJobsOwnRowHides() {
+        assertThat(SlurmReplies.accounting("""
+   4104|COMPLETED|0:0|berth-a
+   4104.0|OUT_OF_MEMORY|0:125|md
+   4105|OUT_OF_MEMORY|0:125|someone else, years ago
+   4105.batch|OUT_OF_MEMORY|0:125|batch
+   4105|COMPLETED|0:0|berth-b
+   4105.batch|COMPLETED|0:0|batch
+   4105.0|CANCELLED|0:11|md
+   4105.1|CANCELLED by 7|0:9|orted
+   """))
+                .extracting(
+                        copy -> ((BatchSystem.Over) copy.status()).ending(),
+                        copy -> copy.failedSteps().stream()
+                                .map(Message::arguments)
+                                .toList())
+                .containsExactly(
+                        tuple(Ending.OUT_OF_MEMORY, List.of(List.of("4104.0", "md", 253))),
+                        tuple(Ending.EXITED, List.of(List.of("4105.0", "md", 139))));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0::/slurm/job_12/step_batch/user/task_0, slurm/job_12/memory.events, 1, OUT_OF_MEMORY",
+        "0::/slurm/job_12/step_batch, slurm/job_12/memory.events, 0,",
+        "9:memory:/slurm/uid_5/job_12/step_batch/task_0, memory/slurm/uid_5/job_12/step_batch/task_0/memory.oom_control, 2, OUT_OF_MEMORY"
+    })
+    void scriptReportsTheKernelsKillsBeforeItEnds(
+            String group, String counter, int kills, Ending ending, @TempDir Path root) throws IOException {
+        Files.writeString(root.resolve("cgroup"), group + "\n");
+        Files.createDirectories(root.resolve(counter).getParent());
+        Files.writeString(root.resolve(counter), "oom_kill_disable 1\noom_kill " + kills + "\n");
+        String script = String.join("\n", dialect(Example.catalogue(), "").afterwards())
+                .replace("/proc/self", root.toString())
+                .replace("/sys/fs/cgroup", root.toString());
+        assertThat(SlurmReplies.killIn(Run.of("bash", "-c", "id=12\n" + script).err(), "12"))
+                .isEqualTo(Optional.ofNullable(ending));
     }
 }

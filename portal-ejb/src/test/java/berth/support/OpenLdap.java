@@ -75,8 +75,8 @@ public final class OpenLdap implements AutoCloseable {
                 Optional.of(new Settings.Bind("cn=admin,o=glue", home.resolve("password"))));
     }
 
-    public long pid() {
-        return slapd.pid();
+    public void signal(String name) {
+        Run.signal(name, slapd.toHandle());
     }
 
     @Override

@@ -4,6 +4,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +38,39 @@ public final class Postgres implements AutoCloseable {
             Run.of("chown", "postgres", directory.toString()).ok();
         }
         run("initdb", "-D", "data", "-U", "berth", "-A", "trust", "-E", "UTF8", "--no-sync");
+        start();
+    }
+
+    public void start() {
         run("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", "-h 127.0.0.1 -k '' -p " + port, "start");
+    }
+
+    /** As a crash would. */
+    public void stop() {
+        run("pg_ctl", "-D", "data", "-m", "immediate", "stop");
+    }
+
+    /** Sends STOP or CONT to the server and each of its sessions. */
+    public void signal(String name) throws IOException {
+        ProcessHandle server = ProcessHandle.of(
+                        Long.parseLong(Files.readAllLines(directory.resolve("data/postmaster.pid"))
+                                .get(0)))
+                .orElseThrow();
+        Run.signal(name, server);
+        server.children().forEach(session -> Run.signal(name, session));
+    }
+
+    /** The first column of each row. */
+    public List<String> query(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url(), "berth", "");
+                Statement statement = connection.createStatement()) {
+            List<String> values = new ArrayList<>();
+            ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
+            while (rows != null && rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
+        }
     }
 
     public String url() {
@@ -49,7 +86,7 @@ public final class Postgres implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        run("pg_ctl", "-D", "data", "-m", "immediate", "stop");
+        stop();
         FileUtils.deleteDirectory(directory.toFile());
     }
 }

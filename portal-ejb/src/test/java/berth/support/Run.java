@@ -36,6 +36,10 @@ public record Run(int exitCode, String out, String err) {
         }
     }
 
+    public static void signal(String name, ProcessHandle process) {
+        of("bash", "-c", "kill -" + name + " " + process.pid());
+    }
+
     /** Its stdout, after checking that it succeeded. */
     public String ok() {
         assertThat(exitCode).as("%s%s", out, err).isZero();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The clusters that {@code testbed/testbed up} starts. */
 public final class TestBed {
@@ -47,5 +48,12 @@ public final class TestBed {
                         DIRECTORY.resolve("keys/" + user),
                         DIRECTORY.resolve("keys/known_hosts"))
                 .indent(2);
+    }
+
+    /** An empty file system of 4 MiB. */
+    public static Path smallDisk() throws IOException {
+        require();
+        FileUtils.cleanDirectory(DIRECTORY.resolve("small").toFile());
+        return DIRECTORY.resolve("small");
     }
 }

@@ -17,13 +17,13 @@ const berth = (() => {
     const selection = getSelection();
     const inUse = !selection.isCollapsed && part.contains(selection.anchorNode);
     if (part.outerHTML === fresh.outerHTML || (inUse && !isLast)) return;
-    const focused = [...part.querySelectorAll('a, pre')].indexOf(document.activeElement);
+    const focused = [...part.querySelectorAll('a, pre, button')].indexOf(document.activeElement);
     const scrolledUp = [...part.querySelectorAll('.log')]
       .filter((log) => log.scrollTop + log.clientHeight < log.scrollHeight - 20)
       .map((log) => [log.id, log.scrollTop]);
     part.replaceWith(fresh);
     fresh.querySelectorAll('.log').forEach((log) => { log.scrollTop = new Map(scrolledUp).get(log.id) ?? log.scrollHeight; });
-    fresh.querySelectorAll('a, pre')[focused]?.focus({ preventScroll: true });
+    fresh.querySelectorAll('a, pre, button')[focused]?.focus({ preventScroll: true });
   }
 
   async function refresh() {
@@ -97,6 +97,15 @@ const berth = (() => {
     submitJob([{ name: 'shownQueue', value: byId('verdict').dataset.queue ?? '' }]);
   }
 
+  /* A button in a live part or a list stands in for a form's own, and fills that form's fields from its data. */
+  function press(button) {
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
+    const real = byId(button.dataset.press);
+    Object.entries(button.dataset).forEach(([name, value]) => real.form.querySelector(`input[type=hidden][name=${name}]`)?.setAttribute('value', value));
+    real.click();
+  }
+
+  document.addEventListener('click', (event) => event.target.dataset.press && press(event.target));
   document.addEventListener('input', (event) => {
     if (!event.target.closest('#boxes') || ['radio', 'file'].includes(event.target.type)) return;
     clearTimeout(typing);
@@ -113,6 +122,8 @@ const berth = (() => {
     .on('pfAjaxError', () => { byId('offline').hidden = false; })
     .on('pfAjaxSuccess', (event, xhr) => { byId('offline').hidden = !xhr.responseText?.includes('<error-name>'); });
 
+  // After a form was sent, the address has lost the job's id, which the live parts are fetched by.
+  if (byId('remedies')) history.replaceState(null, '', `?id=${byId('remedies').elements.id.value}`);
   showLocalTimes(document);
   document.querySelectorAll('.log').forEach((log) => { log.scrollTop = log.scrollHeight; });
   revealMore();

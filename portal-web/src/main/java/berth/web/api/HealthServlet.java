@@ -9,16 +9,29 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-@WebServlet("/health/ready")
+/** Live is for whatever would restart the portal, which cannot mend a database. Ready is for a load balancer. */
+@WebServlet({"/health/live", "/health/ready"})
 public class HealthServlet extends HttpServlet {
     @Inject
     transient Planning planning;
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        boolean ready = planning.isReady();
-        response.setStatus(ready ? HttpServletResponse.SC_OK : HttpServletResponse.SC_SERVICE_UNAVAILABLE);
         response.setContentType("application/json");
-        response.getWriter().print(Json.object("ready", ready));
+        if (request.getServletPath().endsWith("live")) {
+            response.getWriter().print(Json.object("live", true));
+            return;
+        }
+        Planning.Readiness readiness = planning.readiness();
+        response.setStatus(
+                readiness.isReady() ? HttpServletResponse.SC_OK : HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+        response.getWriter()
+                .print(Json.object(
+                        "ready",
+                        readiness.isReady(),
+                        "database",
+                        readiness.database(),
+                        "catalogue",
+                        readiness.catalogue()));
     }
 }

@@ -59,7 +59,7 @@ final class JobRequest {
         return job.orElseThrow(() -> InvalidInput.of("job", "key.missing"));
     }
 
-    private static void add(Upload upload, String name, InputStream content) throws IOException {
+    private static void add(Upload upload, String name, InputStream content) {
         if (upload.has(name)) {
             throw InvalidInput.of("file", "key.repeated", name);
         }
@@ -78,6 +78,9 @@ final class JobRequest {
             // The servlet API has no exception of its own for a body that is too large.
             if (Causes.of(e).matches("(?i).*(larger than|exceeded).*")) {
                 throw tooLarge;
+            }
+            if (Causes.of(e).matches("(?i).*(no space left|quota exceeded).*")) {
+                throw new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.storage", Causes.of(e));
             }
             throw InvalidInput.of("", "request.multipart", Causes.of(e));
         }

@@ -1,8 +1,10 @@
 package berth.web.api;
 
 import berth.application.Jobs;
+import berth.application.Operations;
 import berth.application.Submissions;
 import berth.application.Upload;
+import berth.dispatch.Directory;
 import berth.dispatch.Job;
 import berth.dispatch.JobState;
 import berth.text.BadValue;
@@ -45,6 +47,9 @@ public class JobRoutes {
     @Inject
     Jobs jobs;
 
+    @Inject
+    Operations operations;
+
     @POST
     @Produces(MediaType.APPLICATION_JSON)
     public Response submit(@Context HttpServletRequest request) throws IOException {
@@ -54,9 +59,7 @@ public class JobRoutes {
                     upload,
                     Optional.ofNullable(request.getHeader("Idempotency-Key")),
                     Optional.empty());
-            return Response.created(URI.create("jobs/" + job.id()))
-                    .entity(detailed(job))
-                    .build();
+            return created(job);
         }
     }
 
@@ -94,6 +97,33 @@ public class JobRoutes {
     @Produces(MediaType.APPLICATION_JSON)
     public JsonObject cancel(@PathParam("id") String id) {
         return detailed(jobs.cancel(id));
+    }
+
+    @POST
+    @Path("{id}/fetch")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject fetch(@PathParam("id") String id) {
+        return detailed(jobs.fetchAgain(id));
+    }
+
+    @POST
+    @Path("{id}/replan")
+    @Produces(MediaType.APPLICATION_JSON)
+    public Response replan(@PathParam("id") String id) throws IOException {
+        return created(submissions.replan(id, Optional.empty()));
+    }
+
+    @POST
+    @Path("{id}/give-up")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject giveUp(@PathParam("id") String id) {
+        return detailed(operations.giveUp(id));
+    }
+
+    private Response created(Job job) {
+        return Response.created(URI.create("jobs/" + job.id()))
+                .entity(detailed(job))
+                .build();
     }
 
     @GET
@@ -153,24 +183,44 @@ public class JobRoutes {
 
     private static JsonObject summary(Job job) {
         return Json.object(
-                "id", job.id(),
-                "name", job.name(),
-                "state", job.state(),
-                "done", job.state().isDone(),
-                "reasonCode", code(job.reason()),
-                "reason", job.reason(),
-                "waitingFor", job.waitingFor().map(JobRoutes::code),
-                "waitingForText", job.waitingFor(),
-                "cancelRequested", job.cancelRequested(),
-                "queue", job.queueId(),
-                "reservation", job.reservation().toJson(),
-                "schedulerId", job.schedulerId(),
-                "workingDirectory", job.ticket().workingDirectory(),
-                "exitCode", job.exitCode(),
-                "outputs", job.outputs(),
-                "acceptedAt", job.acceptedAt(),
-                "startedAt", job.startedAt(),
-                "endedAt", job.endedAt());
+                "id",
+                job.id(),
+                "name",
+                job.name(),
+                "state",
+                job.state(),
+                "done",
+                job.state().isDone(),
+                "reasonCode",
+                code(job.reason()),
+                "reason",
+                job.reason(),
+                "waitingFor",
+                job.waitingFor().map(JobRoutes::code),
+                "waitingForText",
+                job.waitingFor(),
+                "cancelRequested",
+                job.cancelRequested(),
+                "queue",
+                job.queueId(),
+                "reservation",
+                job.reservation().toJson(),
+                "schedulerId",
+                job.schedulerId(),
+                "workingDirectory",
+                job.ticket().workingDirectory(),
+                "workingDirectoryRemoved",
+                job.directory() == Directory.REMOVED,
+                "exitCode",
+                job.exitCode(),
+                "outputs",
+                job.outputs(),
+                "acceptedAt",
+                job.acceptedAt(),
+                "startedAt",
+                job.startedAt(),
+                "endedAt",
+                job.endedAt());
     }
 
     private static String code(Message message) {

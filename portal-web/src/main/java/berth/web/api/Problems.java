@@ -3,10 +3,12 @@ package berth.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.application.Refusal;
+import berth.dispatch.Outage;
 import berth.placement.Plan;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Json;
+import berth.text.Message;
 import jakarta.ejb.EJBAccessException;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -48,7 +50,7 @@ public class Problems implements ExceptionMapper<Exception> {
                 .build();
     }
 
-    private static JsonObject problem(Exception failure) {
+    public static JsonObject problem(Exception failure) {
         if (failure instanceof InvalidInput invalid) {
             return Json.merged(
                     body(400, String.valueOf(invalid.getMessage())), Json.object("errors", invalid.errorsAsJson()));
@@ -62,6 +64,8 @@ public class Problems implements ExceptionMapper<Exception> {
             return body(
                     web.getResponse().getStatus(),
                     web.getResponse().getStatusInfo().getReasonPhrase() + ".");
+        } else if (Outage.ofDatabase(failure)) {
+            return body(503, Message.of("refusal.database").text());
         }
         LOG.error("A request failed", failure);
         return body(500, "The portal failed. Its log has the cause.");

@@ -6,6 +6,7 @@ import berth.catalogue.Freshness;
 import berth.catalogue.Queue;
 import berth.catalogue.RawEntry;
 import berth.dispatch.Job;
+import berth.dispatch.Outage;
 import berth.placement.Reservation;
 import berth.text.DataSize;
 import berth.text.Times;
@@ -20,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Values as the pages show them. */
 @Named("show")
@@ -94,5 +96,9 @@ public class Formats {
                 .flatMap(each -> each.getValue().stream().map(value -> each.getKey() + ": " + value))
                 .collect(Collectors.joining("\n", "dn: " + entry.dn() + "\n", ""))
                 .replaceAll("[\\p{Cc}&&[^\\n]]", " ");
+    }
+
+    public boolean isOutage(@Nullable Throwable failure) {
+        return failure != null && Outage.ofDatabase(failure);
     }
 }

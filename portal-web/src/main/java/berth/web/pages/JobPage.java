@@ -3,12 +3,15 @@ package berth.web.pages;
 import berth.application.JobFile;
 import berth.application.Jobs;
 import berth.application.Refusal;
+import berth.application.Submissions;
 import berth.description.WorkPath;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
+import berth.dispatch.Outputs;
 import berth.text.Causes;
+import berth.text.InvalidInput;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
@@ -18,6 +21,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the job afresh for each request, so that the page holds no state and any number of tabs can poll. */
@@ -34,6 +38,9 @@ public class JobPage {
     Jobs jobs;
 
     @Inject
+    Submissions submissions;
+
+    @Inject
     ExternalContext external;
 
     private @Nullable Job job;
@@ -42,6 +49,8 @@ public class JobPage {
     private List<JobFile> files = List.of();
     private List<Log> logs = List.of();
     private String filesProblem = "";
+    private String alternative = "";
+    private String problem = "";
 
     @PostConstruct
     void load() {
@@ -55,11 +64,56 @@ public class JobPage {
         record = jobs.record(id);
         events = jobs.events(id);
         // A cluster that does not answer must not hold the page up.
-        if (job.waitingFor()
-                .filter(cause -> cause.code().equals("waiting.unreachable"))
-                .isEmpty()) {
+        if (!job.isCutOff()) {
             loadFiles(id);
+        } else if (job.mayBePlannedAgain()) {
+            alternative = alternative(id);
         }
+    }
+
+    private String alternative(String id) {
+        try {
+            return submissions
+                    .alternative(id, Optional.empty())
+                    .chosen()
+                    .map(place -> place.queue().id())
+                    .orElse("");
+        } catch (InvalidInput | Refusal e) {
+            return "";
+        }
+    }
+
+    public void replan() throws IOException {
+        Query query = new Query(external);
+        try {
+            external.redirect("job.xhtml?id="
+                    + submissions
+                            .replan(query.text("id"), Optional.of(query.text("queue")))
+                            .id());
+        } catch (InvalidInput | Refusal e) {
+            problem = Causes.of(e);
+        }
+    }
+
+    public void fetchAgain() throws IOException {
+        external.redirect("job.xhtml?id="
+                + jobs.fetchAgain(new Query(external).text("id")).id());
+    }
+
+    /** The queue that the job would go to if it were planned again now, or empty text. */
+    public String getAlternative() {
+        return alternative;
+    }
+
+    public String getProblem() {
+        return problem;
+    }
+
+    public boolean isRefetchable() {
+        return job != null
+                && (job.outputs() == Outputs.PARTIAL
+                        || (job.state() == JobState.STAGING_OUT
+                                && job.waitingFor().isPresent()));
     }
 
     private void loadFiles(String id) {

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.application.Accounts;
 import berth.identity.User;
 import berth.web.api.Problems;
+import jakarta.ejb.EJBException;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.json.JsonObject;
 import jakarta.security.enterprise.AuthenticationStatus;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpAuthenticationMechanism;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpMessageContext;
@@ -32,7 +34,7 @@ public class Authentication implements HttpAuthenticationMechanism {
     public static final String CALLER = "caller";
 
     private static final Pattern OPEN =
-            Pattern.compile("/login\\.xhtml|/error\\.xhtml|/health/ready|/jakarta\\.faces\\.resource/.*");
+            Pattern.compile("/login\\.xhtml|/error\\.xhtml|/health/(ready|live)|/jakarta\\.faces\\.resource/.*");
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
     public record Caller(String id, String name, Set<String> roles) implements Serializable {}
@@ -44,8 +46,14 @@ public class Authentication implements HttpAuthenticationMechanism {
     public AuthenticationStatus validateRequest(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
         String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
-        if (path.startsWith("/api/")) {
-            return byToken(request, response, context);
+        if (path.startsWith("/api/") || path.equals("/metrics")) {
+            try {
+                return byToken(request, response, context);
+            } catch (EJBException e) {
+                JsonObject problem = Problems.problem(e);
+                response.setStatus(problem.getInt("status"));
+                return answer(response, Problems.TYPE, problem.toString());
+            }
         }
         if (context.getAuthParameters().getCredential() instanceof UsernamePasswordCredential credential) {
             return logIn(credential, request, context);

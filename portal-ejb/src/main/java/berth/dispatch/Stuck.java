@@ -1,0 +1,42 @@
+package berth.dispatch;
+
+import berth.text.Message;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells the jobs that need an admin from those that only wait their turn. */
+public record Stuck(Set<String> clusters, Instant now) {
+    private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
+    private static final Set<String> FAULTS = Set.of(
+            "waiting.unreachable",
+            "waiting.staging",
+            "waiting.fetch",
+            "waiting.control",
+            "waiting.files",
+            "waiting.confirmation");
+
+    public Optional<Message> why(Job job) {
+        if (job.state().isDone() && job.outputs() != Outputs.PENDING) {
+            return Optional.empty();
+        } else if (!clusters.contains(job.cluster())) {
+            return Optional.of(Message.of("stuck.no-cluster", job.cluster()));
+        } else if (job.waitingFor().isPresent()) {
+            return job.waitingFor()
+                    .filter(cause -> FAULTS.contains(cause.code()))
+                    .map(cause -> Message.of("stuck.waiting", cause));
+        }
+        Optional<Instant> expected = switch (job.state()) {
+            case ACCEPTED, STAGING_IN -> Optional.of(job.acceptedAt());
+            case RUNNING ->
+                job.startedAt().flatMap(start -> job.reservation().walltime().map(start::plus));
+            case STAGING_OUT -> job.endedAt();
+            default -> Optional.empty();
+        };
+        return expected.filter(time -> time.plus(LONGEST_STEP).isBefore(now))
+                .map(time -> Message.of(
+                        "stuck.slow", job.state(), Duration.between(time, now).truncatedTo(ChronoUnit.MINUTES)));
+    }
+}

@@ -1,0 +1,60 @@
+package berth.persistence;
+
+import berth.dispatch.Duty;
+import berth.dispatch.DutyStore;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Transactional;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+@ApplicationScoped
+@Transactional
+public class DatabaseDutyStore implements DutyStore {
+    @PersistenceContext
+    EntityManager entities;
+
+    @Override
+    public boolean take(String name, String holder, Instant now, Instant until) {
+        int changed = entities.createQuery(
+                        "update Duty set holder = :holder, expiresAt = :until where name = :name and (holder = :holder or expiresAt <= :now)")
+                .setParameter("name", name)
+                .setParameter("holder", holder)
+                .setParameter("now", now)
+                .setParameter("until", until)
+                .executeUpdate();
+        return changed > 0
+                || (entities.find(Duty.class, name) == null
+                        && entities.createQuery(
+                                                "insert into Duty (name, holder, expiresAt) values (:name, :holder, :until) on conflict do nothing")
+                                        .setParameter("name", name)
+                                        .setParameter("holder", holder)
+                                        .setParameter("until", until)
+                                        .executeUpdate()
+                                > 0);
+    }
+
+    @Override
+    public void describe(String name, String holder, Optional<String> detail) {
+        entities.createQuery("update Duty set detail = :detail where name = :name and holder = :holder")
+                .setParameter("name", name)
+                .setParameter("holder", holder)
+                .setParameter("detail", detail.orElse(null))
+                .executeUpdate();
+    }
+
+    @Override
+    public void release(String prefix, Instant now) {
+        entities.createQuery("update Duty set expiresAt = :now, holder = '' where holder like :holders")
+                .setParameter("now", now)
+                .setParameter("holders", prefix + "%")
+                .executeUpdate();
+    }
+
+    @Override
+    public List<Duty> all() {
+        return entities.createQuery("from Duty", Duty.class).getResultList();
+    }
+}

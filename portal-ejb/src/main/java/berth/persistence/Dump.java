@@ -1,0 +1,207 @@
+package berth.persistence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.text.Causes;
+import berth.text.Json;
+import berth.text.Message;
+import jakarta.json.JsonArray;
+import jakarta.json.JsonException;
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a database as lines of JSON that either kind of database can load. The first line gives the schema's version and the time. Each
+ * table is a line that names its columns, and then an array for each row. The last line counts the rows.
+ */
+public final class Dump {
+    /** Each after those that it refers to. Duties belong to running nodes, and are left out. */
+    static final List<String> TABLES =
+            List.of("portal_user", "api_token", "job", "job_record", "job_event", "queue_pause");
+
+    private static final List<String> NUMBERED = List.of("job", "job_event");
+    private static final int BATCH = 500;
+
+    /** Restored jobs may have gone on since, so each counts as perhaps submitted, and is looked for on its cluster first. */
+    private static final String HOLD =
+            "update job set open_attempts = open_attempts + 1, restored_from = coalesce(restored_from, ?), lease = null, due_at = accepted_at where state in ('ACCEPTED', 'STAGING_IN')";
+
+    private Dump() {}
+
+    public static void write(Connection database, OutputStream stream) throws IOException {
+        try {
+            database.setAutoCommit(false);
+            // The weakest levels at which each shows all tables as they were at one moment.
+            database.setTransactionIsolation(
+                    database.getMetaData().getDatabaseProductName().equals("H2")
+                            ? Connection.TRANSACTION_SERIALIZABLE
+                            : Connection.TRANSACTION_REPEATABLE_READ);
+            try (Statement query = database.createStatement()) {
+                Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+                Instant takenAt = Instant.now();
+                out.write(Json.object("schema", Schema.versionOf(database), "takenAt", takenAt) + "\n");
+                query.setFetchSize(BATCH);
+                long rows = 0;
+                for (String table : TABLES) {
+                    rows += write(query, table, out);
+                }
+                out.write(Json.object("rows", rows) + "\n");
+                out.flush();
+            } finally {
+                database.rollback();
+                database.setAutoCommit(true);
+                database.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            }
+        } catch (SQLException e) {
+            throw new IOException(Causes.of(e), e);
+        }
+    }
+
+    private static long write(Statement query, String table, Writer out) throws SQLException, IOException {
+        try (ResultSet rows = query.executeQuery("select * from " + table + " order by 1")) {
+            Map<String, Integer> types = types(rows.getMetaData());
+            out.write(Json.object("table", table, "columns", types.keySet()) + "\n");
+            long count = 0;
+            for (; rows.next(); count++) {
+                List<Optional<?>> values = new ArrayList<>();
+                for (Map.Entry<String, Integer> column : types.entrySet()) {
+                    values.add(
+                            isTime(column.getValue())
+                                    ? Optional.ofNullable(rows.getObject(column.getKey(), OffsetDateTime.class))
+                                            .map(OffsetDateTime::toInstant)
+                                    : Optional.ofNullable(rows.getObject(column.getKey())));
+                }
+                out.write(Json.value(values) + "\n");
+            }
+            return count;
+        }
+    }
+
+    /** Loads a dump into an empty database in one transaction, and then brings it up to this release. */
+    public static void load(InputStream stream, Database target) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(stream, UTF_8));
+        try (Connection database = target.connect()) {
+            JsonObject header = next(in).asJsonObject();
+            Schema schema = new Schema(target.source());
+            schema.prepareEmpty(header.getInt("schema"));
+            database.setAutoCommit(false);
+            try {
+                insert(in, database);
+                try (PreparedStatement hold = database.prepareStatement(HOLD)) {
+                    hold.setObject(1, OffsetDateTime.parse(header.getString("takenAt")));
+                    hold.executeUpdate();
+                }
+                continueNumbering(database);
+                database.commit();
+            } finally {
+                database.rollback();
+            }
+            schema.migrate();
+        } catch (SQLException e) {
+            throw new IOException(Causes.of(e), e);
+        }
+    }
+
+    private static void insert(BufferedReader in, Connection database) throws IOException, SQLException {
+        long rows = 0;
+        JsonValue line = next(in);
+        while (line.asJsonObject().containsKey("table")) {
+            String table = line.asJsonObject().getString("table");
+            List<String> columns = Json.strings(line.asJsonObject(), "columns");
+            if (!Stream.concat(Stream.of(table), columns.stream()).allMatch(name -> name.matches("[a-z_]+"))) {
+                throw damaged();
+            }
+            String names = String.join(", ", columns);
+            try (Statement query = database.createStatement();
+                    ResultSet none = query.executeQuery("select " + names + " from " + table + " where 1 = 0");
+                    PreparedStatement insert = database.prepareStatement("insert into " + table + " (" + names
+                            + ") values (?" + ", ?".repeat(columns.size() - 1) + ")")) {
+                List<Integer> types = List.copyOf(types(none.getMetaData()).values());
+                for (line = next(in); line instanceof JsonArray row; line = next(in)) {
+                    for (int i = 0; i < types.size(); i++) {
+                        insert.setObject(i + 1, value(row.get(i), types.get(i)));
+                    }
+                    insert.addBatch();
+                    if (++rows % BATCH == 0) {
+                        insert.executeBatch();
+                    }
+                }
+                insert.executeBatch();
+            }
+        }
+        if (!Json.number(line.asJsonObject(), "rows").equals(Optional.of(rows))) {
+            throw damaged();
+        }
+    }
+
+    private static void continueNumbering(Connection database) throws SQLException {
+        for (String table : NUMBERED) {
+            try (Statement statement = database.createStatement();
+                    ResultSet last = statement.executeQuery("select coalesce(max(seq), 0) from " + table)) {
+                last.next();
+                statement.execute("alter table " + table + " alter column seq restart with " + (last.getLong(1) + 1));
+            }
+        }
+    }
+
+    private static JsonValue next(BufferedReader in) throws IOException {
+        try {
+            return Json.parse(Objects.requireNonNullElse(in.readLine(), ""));
+        } catch (JsonException e) {
+            throw damaged();
+        }
+    }
+
+    private static IOException damaged() {
+        return new IOException(Message.of("backup.damaged").text());
+    }
+
+    private static @Nullable Object value(JsonValue json, int type) {
+        if (json instanceof JsonString text) {
+            return isTime(type) ? OffsetDateTime.parse(text.getString()) : text.getString();
+        } else if (json instanceof JsonNumber number) {
+            return number.longValue();
+        }
+        return json.equals(JsonValue.NULL) ? null : (Object) json.equals(JsonValue.TRUE);
+    }
+
+    private static boolean isTime(int type) {
+        return type == Types.TIMESTAMP || type == Types.TIMESTAMP_WITH_TIMEZONE;
+    }
+
+    private static Map<String, Integer> types(ResultSetMetaData columns) throws SQLException {
+        Map<String, Integer> types = new LinkedHashMap<>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            types.put(columns.getColumnName(i).toLowerCase(Locale.ROOT), columns.getColumnType(i));
+        }
+        return types;
+    }
+}

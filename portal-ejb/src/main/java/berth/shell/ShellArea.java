@@ -1,0 +1,103 @@
+package berth.shell;
+
+import berth.description.Output;
+import berth.description.WorkPath;
+import berth.scheduler.Admission;
+import berth.scheduler.Calls;
+import berth.scheduler.Delivery;
+import berth.scheduler.Submission;
+import berth.scheduler.Ticket;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** A {@link WorkingArea} that is reached through bash. */
+record ShellArea(Shell shell, String path) implements WorkingArea {
+    private static final String CONTROL = Bash.resource(ShellArea.class, "control.sh");
+
+    @Override
+    public Map<String, Admission> stage(List<Submission> submissions) throws IOException {
+        return StageIn.stage(shell, submissions);
+    }
+
+    @Override
+    public Map<String, Trace> traces(List<Ticket> tickets, Predicate<Ticket> gone) throws IOException {
+        String script = tickets.stream()
+                .map(ticket -> "trace " + Bash.path(ticket.controlDirectory()) + (gone.test(ticket) ? " gone\n" : "\n"))
+                .collect(Collectors.joining());
+        return shell.run(CONTROL + script, reply -> {
+            Map<String, Trace> traces = new HashMap<>();
+            for (Ticket ticket : tickets) {
+                traces.put(ticket.token(), Trace.read(reply));
+            }
+            return traces;
+        });
+    }
+
+    @Override
+    public List<String> seal(List<Ticket> tickets) throws IOException {
+        String script = tickets.stream()
+                .map(ticket -> "attempt seal " + Bash.path(ticket.controlDirectory()) + " " + Trace.SEAL + "\n")
+                .collect(Collectors.joining());
+        return shell.run(CONTROL + script, reply -> {
+            List<String> holders = new ArrayList<>();
+            while (holders.size() < tickets.size()) {
+                holders.add(reply.succeeded());
+            }
+            return holders;
+        });
+    }
+
+    @Override
+    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException {
+        return new StageOut(outputs, results).fetch(shell, ticket, patient);
+    }
+
+    @Override
+    public Map<String, Long> logSizes(Ticket ticket) throws IOException {
+        String script = WorkPath.LOGS.stream()
+                .map(log -> "log_size " + logPath(ticket, log) + "\n")
+                .collect(Collectors.joining());
+        return shell.run(
+                CONTROL + script,
+                reply -> Map.of(
+                        WorkPath.STDOUT, Long.parseLong(reply.next()), WorkPath.STDERR, Long.parseLong(reply.next())));
+    }
+
+    @Override
+    public byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException {
+        return shell.run(
+                CONTROL + "log_part " + logPath(ticket, name) + " " + offset + " " + length,
+                reply -> reply.rest().readNBytes(length));
+    }
+
+    private static String logPath(Ticket ticket, String name) {
+        return Bash.path(ticket.controlDirectory() + "/" + name);
+    }
+
+    @Override
+    public void remove(Ticket ticket) throws IOException {
+        shell.call(
+                false,
+                CONTROL + "attempt remove " + Bash.path(ticket.controlDirectory()) + " "
+                        + Bash.path(ticket.workingDirectory()),
+                payload -> {},
+                Reply::succeeded,
+                StageIn.WHILE_COPYING);
+    }
+
+    @Override
+    public Calls calls() {
+        return shell.calls();
+    }
+
+    @Override
+    public void close() {
+        shell.close();
+    }
+}

@@ -1,0 +1,268 @@
+package berth.dispatch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.description.JobDescription;
+import berth.local.LocalTransport;
+import berth.persistence.Database;
+import berth.persistence.TestDatabase;
+import berth.runtime.Backup;
+import berth.runtime.Restore;
+import berth.settings.Home;
+import berth.settings.Settings;
+import berth.shell.Shell;
+import berth.shell.ShellScheduler;
+import berth.support.Postgres;
+import berth.text.Json;
+import berth.text.Secrets;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BackupTest {
+    /** Never to be made again: every later release must open it. */
+    private static final Path FIRST_FORMAT = Path.of("src/test/resources/backups/format-1.zip");
+
+    @TempDir
+    Path directory;
+
+    private final HandCrankedCluster cluster = new HandCrankedCluster();
+
+    private Home home(String name, String settings) throws IOException {
+        Home home = new Home(Files.createDirectories(directory.resolve(name)));
+        if (!settings.isEmpty()) {
+            Files.writeString(home.settingsFile(), settings);
+        }
+        return home;
+    }
+
+    private static Database database(Home home) {
+        return new Database(home, Settings.load(home));
+    }
+
+    private static TestDatabase open(Home home) throws IOException {
+        return new TestDatabase(database(home).url(), database(home).password());
+    }
+
+    private Rig rig(Home home, TestDatabase database) {
+        return new Rig(
+                database,
+                Settings.load(home).jobs(),
+                new ShellScheduler(
+                        new Shell(new LocalTransport()),
+                        cluster,
+                        "account",
+                        directory.resolve("cluster").toString()),
+                "alpha");
+    }
+
+    private Path backUp(Home home) throws IOException {
+        Path file = directory.resolve(Secrets.random(8) + ".zip");
+        new Backup(home, Settings.load(home)).write(file, database(home)::dump);
+        return file;
+    }
+
+    private static List<String> rows(Home home) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        database(home).dump(out);
+        return out.toString(UTF_8).lines().skip(1).toList();
+    }
+
+    private String accept(Rig rig) throws IOException {
+        return rig.accept("name: Кремний, script: 'echo $BERTH_JOB_ID >> %s; echo 1 > out', output: out"
+                .formatted(directory.resolve("marks")));
+    }
+
+    @Test
+    void restoreIntoPostgresRunsNoJobASecondTime() throws IOException {
+        Home old = home("old", "");
+        List<String> ids = new ArrayList<>();
+        Path backup;
+        try (TestDatabase database = open(old);
+                Rig rig = rig(old, database)) {
+            ids.addAll(List.of(accept(rig), accept(rig)));
+            rig.crew.submit();
+            cluster.run(0);
+            rig.trackAndFetch(ids.get(0));
+            ids.addAll(List.of(accept(rig), accept(rig)));
+            backup = backUp(old);
+            // After the backup: the second and third run and are forgotten, and the fourth is queued.
+            rig.crew.submit();
+            cluster.run(1);
+            cluster.run(2);
+        }
+        try (Postgres postgres = new Postgres()) {
+            Home moved = home("moved", "database: {url: '" + postgres.url() + "'}");
+            Restore.into(moved, backup);
+            try (TestDatabase database = open(moved);
+                    Rig rig = rig(moved, database)) {
+                ids.add(accept(rig));
+                rig.crew.submit();
+                assertThat(cluster.copies).hasSize(5);
+                cluster.run(3);
+                cluster.run(4);
+                assertThat(ids).allSatisfy(id -> {
+                    assertThat(rig.trackAndFetch(id).state()).isEqualTo(JobState.SUCCEEDED);
+                    assertThat(rig.files.results(id).resolve("out")).hasContent("1");
+                });
+            }
+            assertThat(Files.readAllLines(directory.resolve("marks"))).isEqualTo(ids);
+            Home back = home("back", "retention: 1d");
+            Restore.into(back, backUp(moved));
+            assertThat(rows(back)).isEqualTo(rows(moved));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void restoredJobWithNoTraceRunsOnlyIfTheClusterWouldRememberIt(boolean purged) throws IOException {
+        Home old = home("old", "");
+        String id;
+        try (TestDatabase database = open(old);
+                Rig rig = rig(old, database)) {
+            accept(rig);
+            rig.crew.submit();
+            id = accept(rig);
+        }
+        Home restored = home("new", "");
+        Restore.into(restored, backUp(old));
+        if (purged) {
+            FileUtils.deleteDirectory(directory.resolve("cluster").toFile());
+        }
+        try (TestDatabase database = open(restored);
+                Rig rig = rig(restored, database)) {
+            rig.crew.submit();
+            assertThat(rig.job(id).reason().code()).isEqualTo(purged ? "reason.untraceable" : "reason.queued");
+            assertThat(cluster.copies).hasSize(purged ? 1 : 2);
+        }
+    }
+
+    @Test
+    void firstFormatOpensWhole() throws IOException {
+        Home home = home("home", "");
+        assertThat(Restore.into(home, FIRST_FORMAT).clusters())
+                .extracting(Settings.Cluster::name)
+                .containsExactly("alpha");
+        assertThat(home.directory().resolve("keys/alpha")).hasContent("a stand-in for a key");
+        try (TestDatabase database = open(home)) {
+            List<Job> jobs = database.jobs()
+                    .search(new JobStore.Search(
+                            Optional.empty(), Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 10));
+            assertThat(jobs)
+                    .extracting(job -> job.name() + " " + job.state() + " " + job.reason())
+                    .containsExactly(
+                            "Waiting accepted Accepted for alpha/short.",
+                            "Queued queued The scheduler has it as job 12.",
+                            "Кремний succeeded The program ended with exit code 0.");
+            assertThat(jobs.get(0).isSurelyUnsent()).isFalse();
+            String done = jobs.get(2).id();
+            assertThat(database.jobs().events(done)).hasSize(6);
+            assertThat(JobDescription.parse(database.jobs().record(done).description())
+                            .inputs())
+                    .hasSize(1);
+            assertThat(JobFiles.namesIn(Settings.load(home).jobs().resolve(done)))
+                    .containsExactly("input/si.in", "output/si.out", "output/stderr.txt", "output/stdout.txt");
+        }
+        assertThat(String.join("\n", rows(home))).contains("New disks");
+    }
+
+    @Test
+    void restoreReplacesNothingAndRefusesADamagedFile() throws IOException {
+        Home used = home("used", "");
+        try (TestDatabase database = open(used)) {
+            database.newUser();
+        }
+        List<String> before = rows(used);
+        assertThatThrownBy(() -> Restore.into(used, FIRST_FORMAT)).hasMessageContaining("is in use");
+        assertThat(rows(used)).isEqualTo(before);
+        assertThat(used.directory().toFile().list()).containsExactly("database");
+
+        byte[] bytes = Files.readAllBytes(FIRST_FORMAT);
+        Path cut = Files.write(directory.resolve("cut.zip"), Arrays.copyOf(bytes, bytes.length / 2));
+        bytes[bytes.length / 4] ^= 1;
+        Home empty = home("empty", "");
+        for (Path damaged : List.of(cut, Files.write(directory.resolve("flipped.zip"), bytes))) {
+            assertThatThrownBy(() -> Restore.into(empty, damaged)).hasMessageContaining("is not a whole backup");
+        }
+        assertThat(empty.directory()).isEmptyDirectory();
+    }
+
+    @Test
+    void backupHasEveryTableButThoseOfRunningNodes() throws Exception {
+        Home home = home("home", "");
+        open(home).close();
+        List<String> tables = new ArrayList<>();
+        try (Connection connection = DriverManager.getConnection(database(home).url(), "berth", "berth");
+                ResultSet all = connection.getMetaData().getTables(null, "PUBLIC", null, null)) {
+            while (all.next()) {
+                tables.add(all.getString("TABLE_NAME").toLowerCase(Locale.ROOT));
+            }
+        }
+        assertThat(Stream.concat(
+                        Stream.of("duty", "flyway_schema_history"),
+                        rows(home).stream()
+                                .flatMap(line -> Json.string(Json.parse(line).asJsonObject(), "table").stream())))
+                .containsExactlyInAnyOrderElementsOf(tables);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void databaseOfTheFirstReleaseOpensAndOneOfANewerIsRefusedUntouched(boolean embedded) throws Exception {
+        try (Postgres postgres = embedded ? null : new Postgres()) {
+            Home home = home("home", embedded ? "" : "database: {url: '" + postgres.url() + "'}");
+            Flyway.configure()
+                    .dataSource(database(home).url(), "berth", "berth")
+                    .target("1")
+                    .load()
+                    .migrate();
+            try (Connection connection =
+                            DriverManager.getConnection(database(home).url(), "berth", "berth");
+                    Statement sql = connection.createStatement()) {
+                sql.execute(Files.readString(Path.of("src/test/resources/backups/rows-of-v1.sql")));
+                try (TestDatabase database = open(home)) {
+                    assertThat(database.jobs().find("sending").orElseThrow().isSurelyUnsent())
+                            .isFalse();
+                    assertThat(database.jobs()
+                                    .find("done")
+                                    .orElseThrow()
+                                    .reason()
+                                    .text())
+                            .contains("exit code 0");
+                    assertThat(database.jobs().expired("alpha", Instant.now(), Instant.now(), 10))
+                            .as("directories from before the retention time")
+                            .isEmpty();
+                }
+                sql.execute("update \"flyway_schema_history\" set \"version\" = '999' where \"version\" = '2'");
+                assertThatThrownBy(() -> open(home))
+                        .hasMessageContaining("from a newer release")
+                        .hasMessageContaining("999");
+                try (ResultSet history =
+                        sql.executeQuery("select count(*) from \"flyway_schema_history\" where \"version\" = '2'")) {
+                    history.next();
+                    assertThat(history.getInt(1)).isZero();
+                }
+            }
+        }
+    }
+}

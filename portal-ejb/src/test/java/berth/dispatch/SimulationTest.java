@@ -1,0 +1,57 @@
+package berth.dispatch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.shell.Trace;
+import berth.shell.WorkingArea;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SimulationTest {
+    private static final long SEED = Long.getLong("seed", 1);
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void tenThousandJobsRunOnceAndEndRightlyThroughEveryFaultAtEveryStep() throws IOException {
+        Simulation simulation = new Simulation(SEED, directory);
+        assertThat(simulation.run(10_000)).isEmpty();
+        for (String call : List.of(
+                "lease", "record", "list", "stage", "submit", "update", "tracked", "traces", "history", "seal",
+                "cancel", "fetch", "take")) {
+            for (String place : List.of("before " + call, "after " + call)) {
+                assertThat(simulation.struck.get(place)).as(place).containsExactly(Simulation.Fault.values());
+            }
+        }
+        assertThat(simulation.cluster.secondCopies).isGreaterThan(100);
+        System.out.println("Simulated: "
+                + simulation.store.all.values().stream()
+                        .collect(Collectors.groupingBy(Job::state, TreeMap::new, Collectors.counting()))
+                + ", second copies: " + simulation.cluster.secondCopies);
+    }
+
+    @Test
+    void withoutTheClaimJobsRunTwice() throws IOException {
+        Simulation simulation = new Simulation(SEED, directory);
+        simulation.cluster.claims = false;
+        assertThat(simulation.run(1000)).anyMatch(fault -> fault.contains("ran 2 times"));
+    }
+
+    @Test
+    void withoutTheSealCancelledJobsRunAllTheSame() throws IOException {
+        Simulation simulation = new Simulation(SEED, directory);
+        simulation.area = real -> (WorkingArea) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {WorkingArea.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("seal") ? List.of(Trace.SEAL) : method.invoke(real, arguments));
+        assertThat(simulation.run(3000)).anyMatch(fault -> fault.matches(".*(started after it was|is) cancelled.*"));
+    }
+}

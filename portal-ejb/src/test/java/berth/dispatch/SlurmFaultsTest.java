@@ -1,0 +1,272 @@
+package berth.dispatch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.persistence.TestDatabase;
+import berth.settings.Settings;
+import berth.shell.BatchSystem;
+import berth.shell.Shell;
+import berth.shell.ShellScheduler;
+import berth.shell.SshTransport;
+import berth.slurm.Slurm;
+import berth.support.TestBed;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Faults of a real Slurm and sshd, through the account that has tcsh, noisy login scripts and hostile SBATCH_ and SQUEUE_ variables. */
+class SlurmFaultsTest {
+    private static final String USER = "berthtest3";
+    private static final String MARK = "echo mark >> marks; ";
+    private static TestDatabase database;
+
+    @TempDir
+    Path directory;
+
+    private Rig rig;
+    private String cluster;
+    private final Deque<String> repairs = new ArrayDeque<>();
+
+    @BeforeAll
+    static void start() {
+        TestBed.require();
+        database = new TestDatabase("jdbc:h2:mem:faults;DB_CLOSE_DELAY=-1");
+    }
+
+    private void on(String name) {
+        cluster = name;
+        Shell shell = new Shell(new SshTransport(new Settings.Ssh(
+                "127.0.0.1",
+                name.equals("alpha") ? 2201 : 2202,
+                USER,
+                TestBed.DIRECTORY.resolve("keys/" + USER),
+                TestBed.DIRECTORY.resolve("keys/known_hosts"))));
+        Slurm slurm = new Slurm(shell);
+        // Only the pause between two calls of squeue is left out.
+        BatchSystem eager = (BatchSystem) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {BatchSystem.class}, (proxy, method, arguments) -> {
+                    try {
+                        return method.getName().equals("listingInterval")
+                                ? Duration.ZERO
+                                : method.invoke(slurm, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        rig = new Rig(database, directory, new ShellScheduler(shell, eager, USER, "~/berth"));
+    }
+
+    private void harm(String harm, String repair) {
+        repairs.push(repair);
+        TestBed.run(harm.split(" ")).ok();
+    }
+
+    private void repair() {
+        TestBed.run(repairs.pop().split(" ")).ok();
+    }
+
+    @AfterEach
+    void stop() {
+        List.copyOf(repairs).forEach(any -> repair());
+        if (rig != null) {
+            rig.close();
+        }
+    }
+
+    private String accept(String script, String fields) throws IOException {
+        return rig.accept(cluster, "walltime: 5m, script: '" + MARK + script + "', " + fields);
+    }
+
+    private Job until(String id, Predicate<Job> condition) {
+        return await().pollInSameThread()
+                .atMost(Duration.ofSeconds(150))
+                .pollInterval(Duration.ofMillis(300))
+                .until(
+                        () -> {
+                            rig.clock.pass(Duration.ofSeconds(2));
+                            rig.crew.submit();
+                            return rig.trackAndFetch(id);
+                        },
+                        job -> job.state().isDone() || condition.test(job));
+    }
+
+    private Job running(String id) {
+        await().pollInSameThread()
+                .atMost(Duration.ofSeconds(60))
+                .until(() -> until(id, job -> true).state() == JobState.RUNNING && Files.exists(marks(id)));
+        return rig.job(id);
+    }
+
+    private Path marks(String id) {
+        return TestBed.DIRECTORY.resolve(cluster + "/home/" + USER + "/berth/jobs/" + id + "/marks");
+    }
+
+    private void assertEnds(String id, JobState state, String reason) {
+        Job job = until(id, any -> false);
+        assertThat(job.state() + ": " + job.reason())
+                .as("%s", rig.timeline(id))
+                .startsWith(state.toString())
+                .contains(reason);
+        assertThat(marks(id)).hasContent("mark");
+    }
+
+    private void awaitForgotten(String id) {
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> TestBed.run(
+                                        "admin",
+                                        cluster,
+                                        "scontrol",
+                                        "show",
+                                        "job",
+                                        rig.job(id).schedulerId().orElseThrow())
+                                .exitCode()
+                        != 0);
+    }
+
+    @Test
+    void submitLimitHoldsJobsAndTheyAreFedInLater() throws IOException {
+        on("alpha");
+        harm(
+                "admin alpha sacctmgr -i modify user " + USER + " set MaxSubmitJobs=1",
+                "admin alpha sacctmgr -i modify user " + USER + " set MaxSubmitJobs=-1");
+        await().until(() -> TestBed.run(
+                        "admin", "alpha", "scontrol", "show", "assoc_mgr", "users=" + USER, "flags=assoc")
+                .ok()
+                .contains("MaxSubmitJobs=1"));
+        List<String> ids = List.of(accept("sleep 2", ""), accept("", ""), accept("", ""));
+        rig.crew.submit();
+        assertThat(ids.subList(1, 3)).allSatisfy(id -> {
+            assertThat(rig.job(id).waitingFor()).get().asString().contains("submit limit", "MaxSubmitJob");
+            assertThat(rig.job(id).isSurelyUnsent()).isTrue();
+        });
+        ids.forEach(id -> assertEnds(id, JobState.SUCCEEDED, "exit code 0"));
+    }
+
+    @Test
+    void controllerThatHangsTakesAJobWhoseReplyIsLostAndItRunsOnce() throws IOException {
+        on("alpha");
+        List<String> ids = List.of(accept("", ""), accept("", ""));
+        harm("freeze alpha-slurmctld", "thaw alpha-slurmctld");
+        rig.crew.submit();
+        assertThat(rig.job(ids.get(0)).waitingFor()).get().asString().contains("timed out");
+        assertThat(ids.stream().map(id -> rig.job(id).isSurelyUnsent()))
+                .as("the second was not tried")
+                .containsExactly(false, true);
+        repair();
+        ids.forEach(id -> assertEnds(id, JobState.SUCCEEDED, "exit code 0"));
+    }
+
+    @Test
+    void controllerThatIsDownChangesNoState() throws IOException {
+        on("beta");
+        String id = accept("until [ -e go ]; do sleep 0.2; done", "");
+        running(id);
+        harm("stop beta-slurmctld", "start beta-slurmctld");
+        rig.crew.track();
+        assertThat(rig.job(id).state() + " " + rig.job(id).waitingFor().orElseThrow())
+                .startsWith("running the cluster to answer")
+                .contains("Unable to contact");
+        assertThat(rig.duties.outages()).containsKey(rig.name);
+        repair();
+        assertThat(until(id, job -> job.waitingFor().isEmpty()).state()).isEqualTo(JobState.RUNNING);
+        Files.createFile(marks(id).resolveSibling("go"));
+        assertEnds(id, JobState.SUCCEEDED, "exit code 0");
+    }
+
+    @Test
+    void loginNodeThatHangsHoldsAJobUntilItIsBack() throws IOException {
+        on("beta");
+        harm("freeze beta-sshd", "thaw beta-sshd");
+        String id = accept("", "");
+        rig.crew.submit();
+        assertThat(rig.job(id).waitingFor()).get().asString().contains("the cluster to answer", "ssh to " + USER);
+        repair();
+        assertEnds(id, JobState.SUCCEEDED, "exit code 0");
+    }
+
+    @Test
+    void withoutAccountingAForgottenJobEndsByItsFilesAndIsLostOnlyWithoutThem() throws IOException {
+        on("beta");
+        String failed = accept("exit 4", "");
+        String purged = accept("rm -r \"$(dirname \"$(readlink stdout.txt)\")\"", "");
+        rig.crew.submit();
+        awaitForgotten(failed);
+        awaitForgotten(purged);
+        assertEnds(failed, JobState.FAILED, "exit code 4");
+        assertThat(rig.job(purged).state().isDone()).isFalse();
+        rig.clock.pass(Tracker.GRACE);
+        assertEnds(purged, JobState.LOST, "nothing there knows");
+    }
+
+    @Test
+    void withAccountingAForgottenJobThatLeftNoEndingStillHasOne() throws IOException {
+        on("alpha");
+        String id = accept("sleep 600", "");
+        String number = running(id).schedulerId().orElseThrow();
+        String node = TestBed.run("admin", "alpha", "squeue", "-h", "-o", "%N", "-j", number)
+                .ok()
+                .strip();
+        harm("stop " + node, "start " + node);
+        TestBed.run("admin", "alpha", "scontrol", "update", "node=" + node, "state=down", "reason=test")
+                .ok();
+        repair();
+        awaitForgotten(id);
+        Path control = TestBed.DIRECTORY.resolve(
+                "alpha/home/" + USER + "/berth/control/" + rig.job(id).ticket().token());
+        // A node that really dies writes none of these.
+        for (String file : List.of("exit", "signal", "stderr.txt")) {
+            Files.deleteIfExists(control.resolve(file));
+        }
+        assertEnds(id, JobState.FAILED, "A node failed");
+    }
+
+    @Test
+    void onlyARestartableJobCanBeRequeued() throws IOException {
+        on("alpha");
+        String plain = accept("sleep 600", "");
+        String restartable = accept("[ $(wc -l < marks) = 2 ] || sleep 600", "restartable: true");
+        assertThat(TestBed.run(
+                                "admin",
+                                "alpha",
+                                "scontrol",
+                                "requeue",
+                                running(plain).schedulerId().orElseThrow())
+                        .exitCode())
+                .isNotZero();
+        String number = running(restartable).schedulerId().orElseThrow();
+        TestBed.run("admin", "alpha", "scontrol", "requeue", number).ok();
+        assertThat(until(restartable, job -> job.state() == JobState.QUEUED)
+                        .reason()
+                        .text())
+                .contains("back in the queue");
+        // Slurm would wait two minutes for the first run's credential to expire.
+        TestBed.run("admin", "alpha", "scontrol", "update", "job=" + number, "StartTime=now+2")
+                .ok();
+        assertThat(until(restartable, any -> false).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(marks(restartable)).hasContent("mark\nmark");
+        TestBed.run("admin", "alpha", "scancel", rig.job(plain).schedulerId().orElseThrow())
+                .ok();
+        assertEnds(plain, JobState.CANCELLED, "not through Berth");
+    }
+
+    @Test
+    void stepThatDiesUnderAScriptThatGoesOnIsAWarning() throws IOException {
+        on("alpha");
+        String id = accept("srun sh -c \"kill -SEGV \\$\\$\"; sleep 3", "");
+        assertEnds(id, JobState.SUCCEEDED, "exit code 0");
+        assertThat(rig.timeline(id)).anyMatch(line -> line.contains("(sh) had ended with status 139"));
+    }
+}

@@ -1,0 +1,22 @@
+package berth.web.api;
+
+import berth.application.Operations;
+import jakarta.inject.Inject;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+
+@WebServlet("/metrics")
+public class MetricsServlet extends HttpServlet {
+    @Inject
+    transient Operations operations;
+
+    @Override
+    protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String metrics = operations.metrics();
+        response.setContentType("text/plain; version=0.0.4");
+        response.getWriter().print(metrics);
+    }
+}
