@@ -4,7 +4,6 @@ import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.Place;
 import berth.description.Program;
-import berth.description.WorkPath;
 import berth.text.Causes;
 import berth.text.InputError;
 import berth.text.InvalidInput;
@@ -74,8 +73,7 @@ record DescriptionFile(String text, Path directory) {
                 ? Stream.of(executable.path().substring(2))
                 : Stream.empty();
         Stream.concat(program, job.program().stdin().stream())
-                .filter(name -> Files.isRegularFile(directory.resolve(name))
-                        && job.inputs().stream().noneMatch(input -> WorkPath.isWithin(name, input.to())))
+                .filter(name -> Files.isRegularFile(directory.resolve(name)) && !job.stages(name))
                 .forEach(name -> files.put(name, directory.resolve(name)));
         return files;
     }

@@ -90,4 +90,19 @@ class OfflineCommandsTest {
                 .extracting(queue -> queue.getString("id"))
                 .containsExactly("alpha/long", "alpha/short", "beta/big", "beta/gpu");
     }
+
+    @Test
+    void checkOfAFileFailsOnlyForAnError() throws IOException {
+        assertThat(berth("check", "--ldif", LDIF)).isZero();
+        assertThat(out.toString()).contains("4 queues", "No findings");
+        out.getBuffer().setLength(0);
+        Path broken = Files.writeString(
+                directory.resolve("broken.ldif"),
+                Files.readString(Path.of(LDIF)).replace("HandleValue: solver/2.0", "HandleValue: /bin/x"));
+        assertThat(berth("check", "--ldif", broken.toString(), "--json")).isEqualTo(1);
+        assertThat(Json.objects(json(), "findings"))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.getString("mend")).contains("module load"));
+        assertThat(berth("check", "--ldif", "nothing.ldif")).isEqualTo(2);
+    }
 }

@@ -1,8 +1,8 @@
 package berth.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import berth.support.Postgres;
 import berth.support.Run;
@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -49,7 +50,7 @@ final class Fleet implements AutoCloseable {
     }
 
     final Postgres postgres = new Postgres();
-    final List<Portal> nodes;
+    final List<Portal> nodes = new ArrayList<>();
     final Set<Portal> awake = new LinkedHashSet<>();
     final Map<String, Kind> jobs = new LinkedHashMap<>();
     final Random random = new Random(1);
@@ -68,14 +69,16 @@ final class Fleet implements AutoCloseable {
                 + "database: {url: '%s'}\nfiles: %s\n".formatted(postgres.url(), directory.resolve("files"));
         // Both at once, on an empty database.
         ExecutorService threads = Executors.newCachedThreadPool();
-        nodes =
-                Stream.of("a", "b")
-                        .map(name -> threads.submit(() -> new Portal(directory.resolve(name), settings)))
-                        .toList()
-                        .stream()
-                        .map(node -> assertDoesNotThrow(() -> node.get()))
-                        .toList();
+        List<Future<Portal>> starts = Stream.of("a", "b")
+                .map(name -> threads.submit(() -> new Portal(directory.resolve(name), settings)))
+                .toList();
         threads.shutdown();
+        List<Throwable> failures = new ArrayList<>();
+        starts.forEach(start -> failures.add(catchThrowable(() -> nodes.add(start.get()))));
+        if (nodes.size() < starts.size()) {
+            close();
+        }
+        assertThat(failures).containsOnlyNulls();
         awake.addAll(nodes);
     }
 
@@ -92,7 +95,9 @@ final class Fleet implements AutoCloseable {
         for (int i = 0; i < count; i++) {
             feed(
                     CLUSTERS.get(random.nextInt(2)),
-                    random.nextBoolean() ? Kind.SUCCEEDS : Kind.values()[random.nextInt(Kind.values().length)]);
+                    random.nextBoolean()
+                            ? Kind.SUCCEEDS
+                            : List.of(Kind.values()).get(random.nextInt(Kind.values().length)));
         }
     }
 

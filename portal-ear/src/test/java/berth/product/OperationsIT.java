@@ -71,7 +71,8 @@ class OperationsIT {
                 "{name: Relax, queue: beta, walltime: 5m, input: in.txt, script: cat in.txt}");
         String id = portal.cli("submit", description.toString()).ok().strip();
         browser.open("/job.xhtml?id=" + id);
-        browser.awaitText("#status", "Waiting for the cluster to answer");
+        browser.awaitText(
+                "#status", "Waiting for the cluster to answer (ssh to berthtest1@127.0.0.1:2202: Connection refused)");
         browser.awaitText("#remedy", "it could run on alpha/short. It has not reached its cluster");
         browser.screenshot("job-cut-off");
         browser.click("#remedy button");

@@ -62,7 +62,14 @@ final class Portal implements AutoCloseable {
         await().atMost(PATIENCE)
                 .until(() -> !process.isAlive() || Files.readString(output).contains("Ctrl-C"));
         String printed = Files.readString(output);
-        assertThat(printed).contains("ready at " + address);
+        assertThat(printed)
+                .as(() -> Run.of(
+                                "grep",
+                                "-h",
+                                "^Caused by",
+                                home.resolve("log/console.log").toString())
+                        .out())
+                .contains("ready at " + address);
         Pattern.compile("with the password (\\w+)")
                 .matcher(printed)
                 .results()
@@ -74,9 +81,9 @@ final class Portal implements AutoCloseable {
     @Override
     public void close() throws IOException {
         Path kept = stop();
-        assertThat(Files.readAllLines(kept))
+        assertThat(Files.readAllLines(kept).stream().filter(line -> line.matches(".* (ERROR|SEVERE) .*")))
                 .as("errors in %s", kept)
-                .noneMatch(line -> line.matches(".* (ERROR|SEVERE) .*"));
+                .isEmpty();
     }
 
     /** For a portal that was given cause to log errors. Returns a copy of its log. */

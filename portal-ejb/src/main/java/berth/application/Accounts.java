@@ -63,8 +63,8 @@ public class Accounts {
             try {
                 users.save(admin);
             } catch (RuntimeException e) {
+                // Another node that started at the same moment may have made the admin.
                 Files.delete(home.newAdminPassword());
-                // Another node that started at the same moment has made the admin.
                 admin = users.named(FIRST_USER)
                         .filter(other -> existing.isEmpty())
                         .orElseThrow(() -> e);

@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Jobs {
     public static final int LARGEST_PAGE = 1000;
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
     private static final Logger AUDIT = LoggerFactory.getLogger("berth.audit");
 
     /** @param next the cursor of the following page, if there is one */
@@ -74,6 +75,7 @@ public class Jobs {
     public Job cancel(String id) {
         Job job = store.update(permitted(id, "cancelled").id(), current -> current.requestCancel(Instant.now()));
         site.wake(job.cluster());
+        LOG.info("Job {} is {} after a request to cancel it", job.id(), job.state());
         return job;
     }
 

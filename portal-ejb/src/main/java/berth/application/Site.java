@@ -39,6 +39,9 @@ public interface Site {
     /** How many portal nodes are alive. */
     int nodes();
 
+    /** Makes sure that a job which has been stored outlives a kill of the portal. */
+    void secure(String jobId);
+
     /** Writes every row of the database as it is at one moment. */
     void dump(OutputStream out) throws IOException;
 

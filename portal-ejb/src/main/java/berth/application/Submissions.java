@@ -3,7 +3,6 @@ package berth.application;
 import berth.description.JobDescription;
 import berth.description.Place;
 import berth.description.Program;
-import berth.description.WorkPath;
 import berth.dispatch.Job;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobRecord;
@@ -152,8 +151,7 @@ public class Submissions {
         String name = job.program().command() instanceof Program.Executable executable
                 ? executable.path().replaceFirst("^(\\./)+", "")
                 : "";
-        if (!upload.sizes().containsKey(name)
-                || job.inputs().stream().anyMatch(input -> WorkPath.isWithin(name, input.to()))) {
+        if (!upload.sizes().containsKey(name) || job.stages(name)) {
             return job;
         }
         List<Object> inputs = new ArrayList<>(
@@ -179,6 +177,7 @@ public class Submissions {
             throw Refusal.ofStorage(e);
         }
         store.add(job, record);
+        site.secure(job.id());
         LOG.info("Job {} of user {} is accepted for {}", job.id(), job.ownerId(), job.queueId());
         site.wake(job.cluster());
         return job;

@@ -127,8 +127,7 @@ public final class Upload implements AutoCloseable {
                 .forEach(name -> errors.add(job.error("input", "upload.file-and-directory", name)));
         job.program()
                 .stdin()
-                .filter(name -> !targets.contains(name)
-                        && job.inputs().stream().noneMatch(input -> WorkPath.isWithin(name, input.to())))
+                .filter(name -> !targets.contains(name) && !job.stages(name))
                 .ifPresent(name -> errors.add(job.error("stdin", "upload.not-sent", name)));
         return errors;
     }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /** Applies the admin's overrides to the queues of one cluster. */
 public final class Overriding {
     private final Overrides overrides;
-    private final Map<List<Softenv>, List<Softenv>> software = new IdentityHashMap<>();
-    private final Map<NodeType, NodeType> nodeTypes = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Softenv>, List<Softenv>> software = new IdentityHashMap<>();
+    private final IdentityHashMap<NodeType, NodeType> nodeTypes = new IdentityHashMap<>();
 
     private Overriding(Overrides overrides) {
         this.overrides = overrides;

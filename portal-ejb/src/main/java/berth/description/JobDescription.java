@@ -106,4 +106,9 @@ public record JobDescription(
         }
         return Optional.empty();
     }
+
+    /** Whether an input brings this name into the working directory. */
+    public boolean stages(String name) {
+        return inputs.stream().anyMatch(input -> WorkPath.isWithin(name, input.to()));
+    }
 }

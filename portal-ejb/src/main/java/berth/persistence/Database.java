@@ -77,6 +77,9 @@ public record Database(Home home, Settings settings) {
         }
         try (Connection connection = connect()) {
             new Schema(source()).migrate();
+            if (isEmbedded()) {
+                new Receipts(home.receipts()).redeem(connection);
+            }
             Dump.write(connection, out);
         } catch (SQLException | FlywayException e) {
             throw new IOException(Causes.of(e), e);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 @ApplicationScoped
+@InTurn
 @Transactional
 public class DatabaseDutyStore implements DutyStore {
     @PersistenceContext

@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 @ApplicationScoped
+@InTurn
 @Transactional
 public class DatabaseJobStore implements JobStore {
     private static final List<JobState> ACTIVE =

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 @ApplicationScoped
+@InTurn
 @Transactional
 public class DatabasePauseStore implements PauseStore {
     @PersistenceContext

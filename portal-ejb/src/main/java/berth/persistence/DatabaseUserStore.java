@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 @ApplicationScoped
+@InTurn
 @Transactional
 public class DatabaseUserStore implements UserStore {
     @PersistenceContext

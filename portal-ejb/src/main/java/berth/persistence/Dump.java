@@ -61,17 +61,21 @@ public final class Dump {
             database.setAutoCommit(false);
             // The weakest levels at which each shows all tables as they were at one moment.
             database.setTransactionIsolation(
-                    database.getMetaData().getDatabaseProductName().equals("H2")
+                    Schema.isEmbedded(database)
                             ? Connection.TRANSACTION_SERIALIZABLE
                             : Connection.TRANSACTION_REPEATABLE_READ);
-            try (Statement query = database.createStatement()) {
+            try {
                 Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
                 Instant takenAt = Instant.now();
                 out.write(Json.object("schema", Schema.versionOf(database), "takenAt", takenAt) + "\n");
-                query.setFetchSize(BATCH);
+
                 long rows = 0;
                 for (String table : TABLES) {
-                    rows += write(query, table, out);
+                    try (PreparedStatement query =
+                            database.prepareStatement("select * from " + table + " order by 1")) {
+                        query.setFetchSize(BATCH);
+                        rows += write(query, table, out);
+                    }
                 }
                 out.write(Json.object("rows", rows) + "\n");
                 out.flush();
@@ -85,8 +89,36 @@ public final class Dump {
         }
     }
 
-    private static long write(Statement query, String table, Writer out) throws SQLException, IOException {
-        try (ResultSet rows = query.executeQuery("select * from " + table + " order by 1")) {
+    /** The rows of one job alone, with no first line. */
+    static void writeJob(Connection database, String id, Writer out) throws SQLException, IOException {
+        long rows = 0;
+        for (String table : List.of("job", "job_record", "job_event")) {
+            try (PreparedStatement query = database.prepareStatement(
+                    "select * from " + table + " where " + (table.equals("job") ? "public_id" : "job_id") + " = ?")) {
+                query.setString(1, id);
+                rows += write(query, table, out);
+            }
+        }
+        out.write(Json.object("rows", rows) + "\n");
+    }
+
+    static void loadJob(BufferedReader in, Connection database, String id) throws SQLException, IOException {
+        database.setAutoCommit(false);
+        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id = ?")) {
+            insert(in, database);
+            hold.setNull(1, Types.TIMESTAMP_WITH_TIMEZONE);
+            hold.setString(2, id);
+            hold.executeUpdate();
+            continueNumbering(database);
+            database.commit();
+        } finally {
+            database.rollback();
+            database.setAutoCommit(true);
+        }
+    }
+
+    private static long write(PreparedStatement query, String table, Writer out) throws SQLException, IOException {
+        try (ResultSet rows = query.executeQuery()) {
             Map<String, Integer> types = types(rows.getMetaData());
             out.write(Json.object("table", table, "columns", types.keySet()) + "\n");
             long count = 0;

@@ -80,4 +80,8 @@ record Schema(DataSource database) {
             return version.getInt(1);
         }
     }
+
+    static boolean isEmbedded(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName().equals("H2");
+    }
 }

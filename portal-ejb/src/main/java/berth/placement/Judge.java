@@ -7,7 +7,6 @@ import berth.description.JobDescription;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Judges one job on any number of queues. Queues that share a list of software share the work of choosing from it. */
 final class Judge {
@@ -15,8 +14,8 @@ final class Judge {
     private final JobDescription job;
     private final Situation situation;
     private final Comparator<Candidate> amongNodeTypes;
-    private final Map<List<Softenv>, Loadout> loadouts = new IdentityHashMap<>();
-    private final Map<NodeType, Packing> packings = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Softenv>, Loadout> loadouts = new IdentityHashMap<>();
+    private final IdentityHashMap<NodeType, Packing> packings = new IdentityHashMap<>();
 
     Judge(JobDescription job, Situation situation) {
         this.job = job;

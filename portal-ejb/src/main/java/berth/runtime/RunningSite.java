@@ -12,10 +12,12 @@ import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
 import berth.ldap.Entry;
 import berth.persistence.Dump;
+import berth.persistence.Receipts;
 import berth.placement.Situation;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
 import berth.settings.Settings;
+import berth.text.Causes;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -46,7 +48,8 @@ public class RunningSite implements Site {
             Duties duties,
             Assembly assembly,
             CatalogueFeed feed,
-            Dispatcher dispatcher) {}
+            Dispatcher dispatcher,
+            Optional<Receipts> receipts) {}
 
     private volatile Optional<Parts> parts = Optional.empty();
 
@@ -66,6 +69,15 @@ public class RunningSite implements Site {
                         "Cluster {} has login: shared. All its users run as {}, and can read each other's files there",
                         cluster.name(),
                         cluster.ssh().user()));
+        Optional<Receipts> receipts = Optional.of(new Receipts(home.receipts()))
+                .filter(any -> settings.database().isEmpty());
+        if (receipts.isPresent()) {
+            try (Connection connection = database.getConnection()) {
+                receipts.get().redeem(connection);
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        }
         Clock clock = Clock.systemUTC();
         Duties duties = new Duties(dutyStore, clock, node.name());
         node.join(settings, duties);
@@ -80,7 +92,8 @@ public class RunningSite implements Site {
                         assembly.schedulers,
                         new Crew.Base(
                                 store, new JobFiles(settings.jobs()), duties, clock, node.name(), settings.retention()),
-                        threads));
+                        threads),
+                receipts);
         started.dispatcher().start();
         started.feed().start(threads);
         parts = Optional.of(started);
@@ -118,6 +131,17 @@ public class RunningSite implements Site {
     @Override
     public int nodes() {
         return running().duties().nodes().size();
+    }
+
+    @Override
+    public void secure(String jobId) {
+        running().receipts().ifPresent(receipts -> {
+            try (Connection connection = database.getConnection()) {
+                receipts.write(connection, jobId);
+            } catch (IOException | SQLException e) {
+                LOG.warn("Job {} is stored, but has no receipt: {}", jobId, Causes.of(e));
+            }
+        });
     }
 
     @Override

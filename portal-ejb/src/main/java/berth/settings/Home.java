@@ -36,6 +36,10 @@ public record Home(Path directory) {
         return directory.resolve("admin.password");
     }
 
+    public Path receipts() {
+        return directory.resolve("receipts");
+    }
+
     public Path sources() {
         return directory.resolve("sources");
     }

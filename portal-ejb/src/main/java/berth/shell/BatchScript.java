@@ -2,7 +2,6 @@ package berth.shell;
 
 import berth.description.JobDescription;
 import berth.description.Program;
-import berth.description.WorkPath;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
@@ -67,7 +66,7 @@ final class BatchScript {
             Program.Executable executable = (Program.Executable) program.command();
             String path = executable.path();
             String name = path.replaceFirst("^(\\./)+", "");
-            boolean staged = job.inputs().stream().anyMatch(input -> WorkPath.isWithin(name, input.to()));
+            boolean staged = job.stages(name);
             String word = path.startsWith("~/") ? Bash.path(path) : Bash.quote(staged ? "./" + name : path);
             if (staged) {
                 lines.add("chmod u+x " + word);

@@ -2,6 +2,7 @@ package berth.shell;
 
 import berth.settings.Settings;
 import berth.text.Causes;
+import berth.text.Times;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
@@ -103,15 +104,20 @@ public final class SshTransport implements Transport {
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
             boolean refused = e instanceof SshException ssh
                     && ssh.getDisconnectCode() == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE;
-            String cause = refused
-                    ? "the key " + settings.keyFile().getFileName() + " was refused"
-                    : Causes.of(e)
-                            .replaceFirst("^DefaultConnectFuture.*due to \\w+ ?:?", "")
-                            .strip();
+            String cause = refused ? "the key " + settings.keyFile().getFileName() + " was refused" : plainly(e);
             lastFailure = "ssh to " + settings.user() + "@" + settings.host() + ":" + settings.port() + ": " + cause;
             nextLogin = Instant.now().plus(refused ? AFTER_REFUSAL : AFTER_OUTAGE);
             throw new IOException(lastFailure, e);
         }
+    }
+
+    /** The library wraps a cause in the names of its own classes. */
+    private static String plainly(Exception failure) {
+        String cause = Causes.of(failure);
+        return cause.contains("within specified timeout")
+                ? "no answer for " + Times.format(PATIENCE)
+                : cause.replaceFirst("^Default\\w+Future.*(due to \\w+|to execute) ?:?", "")
+                        .strip();
     }
 
     private ClientSession logIn() throws IOException, GeneralSecurityException {

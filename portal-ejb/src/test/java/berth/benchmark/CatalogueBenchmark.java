@@ -13,7 +13,6 @@ import berth.placement.Situation;
 import berth.support.Grid;
 import berth.support.OpenLdap;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -37,7 +36,7 @@ class CatalogueBenchmark {
             "plan, nothing fits, with suggestions", "{executable: x, jobType: mpi, count: 64, walltime: 30d}"));
 
     @ParameterizedTest
-    @ValueSource(ints = {10_000, 1000, 3000})
+    @ValueSource(ints = {10_000, 3000, 1000})
     void measure(int queues, @TempDir Path home) throws Exception {
         try (OpenLdap server = new OpenLdap(home, OpenLdap.DEBIAN_SCHEMA, "sizelimit unlimited", Grid.ldif(queues))) {
             Callable<Catalogue> refresh = () -> Sources.join(
@@ -84,7 +83,7 @@ class CatalogueBenchmark {
                     queues,
                     "every candidate as JSON, ms",
                     median(5, 7, () -> plan.toJson().toString()));
-            Reference.reachabilityFence(reading);
+            assertThat(reading.entries()).hasSizeGreaterThan(queues);
         }
     }
 
@@ -92,7 +91,7 @@ class CatalogueBenchmark {
         double[] times = new double[runs];
         for (int run = -warmUps; run < runs; run++) {
             long start = System.nanoTime();
-            Reference.reachabilityFence(work.call());
+            assertThat(work.call()).isNotNull();
             times[Math.max(0, run)] = (System.nanoTime() - start) / 1e6;
         }
         Arrays.sort(times);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.description.JobDescription;
 import berth.local.LocalTransport;
 import berth.persistence.Database;
+import berth.persistence.Receipts;
 import berth.persistence.TestDatabase;
 import berth.runtime.Backup;
 import berth.runtime.Restore;
@@ -263,6 +264,31 @@ class BackupTest {
                     assertThat(history.getInt(1)).isZero();
                 }
             }
+        }
+    }
+
+    @Test
+    void jobThatTheEmbeddedDatabaseLostIsPutBackAndRunsOnce() throws Exception {
+        Home home = home("home", "");
+        Receipts receipts = new Receipts(home.receipts());
+        String id;
+        try (TestDatabase database = open(home);
+                Rig rig = rig(home, database)) {
+            id = accept(rig);
+            try (Connection connection =
+                            DriverManager.getConnection(database(home).url(), "berth", "berth");
+                    Statement sql = connection.createStatement()) {
+                receipts.write(connection, id);
+                rig.crew.submit();
+                sql.execute("delete from job_event; delete from job_record; delete from job");
+                receipts.redeem(connection);
+                receipts.redeem(connection);
+            }
+            cluster.run(0);
+            rig.crew.submit();
+            assertThat(rig.trackAndFetch(id).state()).isEqualTo(JobState.SUCCEEDED);
+            assertThat(rig.timeline(id).get(0)).startsWith("Accepted");
+            assertThat(cluster.copies).hasSize(1);
         }
     }
 }

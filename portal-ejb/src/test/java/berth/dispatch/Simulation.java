@@ -118,7 +118,7 @@ final class Simulation {
     }
 
     private void accept(String id) throws IOException {
-        Fate fate = random.nextBoolean() ? Fate.SUCCESS : Fate.values()[random.nextInt(Fate.values().length)];
+        Fate fate = random.nextBoolean() ? Fate.SUCCESS : anyOf(List.of(Fate.values()));
         Candidate place = plan.chosen().orElseThrow();
         Ticket ticket =
                 new Ticket(id, id, "area", Optional.empty(), place.reservation().orElseThrow(), fate == Fate.REQUEUE);
@@ -198,7 +198,7 @@ final class Simulation {
                         > 0) {
             return;
         }
-        Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
+        Fault fault = anyOf(List.of(Fault.values()));
         struck.computeIfAbsent(place, any -> EnumSet.noneOf(Fault.class)).add(fault);
         switch (fault) {
             case KILL -> {
@@ -214,12 +214,16 @@ final class Simulation {
             case FREEZE -> IntStream.range(0, random.nextInt(8) == 0 ? 150 : 30).forEach(any -> step(1 - busy));
             case OTHER_NODE -> IntStream.range(0, 3).forEach(any -> step(1 - busy));
             case CANCEL -> {
-                JobState target = JobState.values()[random.nextInt(5)];
+                JobState target = anyOf(List.copyOf(EnumSet.range(JobState.ACCEPTED, JobState.STAGING_OUT)));
                 store.open.values().stream()
                         .filter(job -> job.state() == target)
                         .findFirst()
                         .ifPresent(job -> store.update(job.id(), current -> current.requestCancel(clock.instant())));
             }
         }
+    }
+
+    private <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 }

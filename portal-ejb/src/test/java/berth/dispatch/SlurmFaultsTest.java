@@ -192,7 +192,10 @@ class SlurmFaultsTest {
         harm("freeze beta-sshd", "thaw beta-sshd");
         String id = accept("", "");
         rig.crew.submit();
-        assertThat(rig.job(id).waitingFor()).get().asString().contains("the cluster to answer", "ssh to " + USER);
+        assertThat(rig.job(id).waitingFor())
+                .get()
+                .asString()
+                .contains("the cluster to answer (ssh to " + USER + "@127.0.0.1:2202: no answer for 20 s)");
         repair();
         assertEnds(id, JobState.SUCCEEDED, "exit code 0");
     }

@@ -164,4 +164,26 @@ class OlderSchemasTest {
                         .toJson())
                 .isEqualTo(read(GLUE_1).toJson());
     }
+
+    @Test
+    void queueThatIsPublishedForEachVoHasTheRulesOfAll() {
+        Catalogue catalogue = Example.catalogue(any -> """
+   dn: GlueCEUniqueID=ce.example.org:8443/cream-pbs-long,o=grid
+   GlueCEAccessControlBaseRule: VO:chem
+
+   dn: GlueCEUniqueID=ce.example.org:2119/jobmanager-pbs-long,o=grid
+   GlueCEAccessControlBaseRule: VOMS:/nano/Role=production
+   GlueCEAccessControlBaseRule: DENY:/chem/guests
+
+   dn: nordugrid-cluster-name=arc.example.org,o=grid
+   nordugrid-cluster-acl: VO:bio
+
+   dn: nordugrid-queue-name=short,nordugrid-cluster-name=arc.example.org,o=grid
+   nordugrid-queue-status: active
+   """);
+        assertThat(catalogue.queues())
+                .extracting(queue -> queue.access().rules())
+                .containsExactly(
+                        List.of("vo:bio"), List.of("vo:chem", "voms:/nano/Role=production", "deny:voms:/chem/guests"));
+    }
 }

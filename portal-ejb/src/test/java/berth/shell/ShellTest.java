@@ -2,6 +2,7 @@ package berth.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import berth.local.LocalTransport;
 import berth.settings.Settings;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -77,5 +79,26 @@ class ShellTest {
                 .hasMessageContaining("was refused");
         assertThatThrownBy(() -> overSsh(2201, "berthtest1", known, "sleep 30", Duration.ofSeconds(1)))
                 .hasMessageContaining("no answer for 1 s");
+    }
+
+    @Test
+    void afterARefusedLoginBerthStopsTrying() throws IOException {
+        TestBed.require();
+        Path log = TestBed.DIRECTORY.resolve("log/alpha-sshd.log");
+        Callable<Long> refusals = () -> Files.readAllLines(log).stream()
+                .filter(line -> line.contains("authenticating user berthtest2"))
+                .count();
+        long before = await().until(refusals, any -> true);
+        try (Shell shell = new Shell(new SshTransport(new Settings.Ssh(
+                "127.0.0.1",
+                2201,
+                "berthtest2",
+                TestBed.DIRECTORY.resolve("keys/berthtest1"),
+                TestBed.DIRECTORY.resolve("keys/known_hosts"))))) {
+            for (int i = 0; i < 20; i++) {
+                assertThatThrownBy(() -> shell.run("say", Reply::next)).hasMessageContaining("was refused");
+            }
+        }
+        assertThat(await().until(refusals, count -> count > before)).isEqualTo(before + 1);
     }
 }

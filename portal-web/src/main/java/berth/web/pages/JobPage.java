@@ -64,9 +64,12 @@ public class JobPage {
         record = jobs.record(id);
         events = jobs.events(id);
         // A cluster that does not answer must not hold the page up.
-        if (!job.isCutOff()) {
+        if (!job.isCutOff() || job.startedAt().isEmpty()) {
             loadFiles(id);
-        } else if (job.mayBePlannedAgain()) {
+        } else {
+            filesProblem = Texts.of("job.logs-later");
+        }
+        if (job.isCutOff() && job.mayBePlannedAgain()) {
             alternative = alternative(id);
         }
     }

@@ -40,7 +40,7 @@ public class SoftwarePage {
     void load() {
         Query query = new Query(external);
         Predicate<String> wanted = query.search();
-        Map<List<Softenv>, List<Queue>> bySoftware = new IdentityHashMap<>();
+        IdentityHashMap<List<Softenv>, List<Queue>> bySoftware = new IdentityHashMap<>();
         planning.catalogueSoFar()
                 .queues()
                 .forEach(queue -> bySoftware
