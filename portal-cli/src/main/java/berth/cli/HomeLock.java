@@ -3,19 +3,14 @@ package berth.cli;
 import berth.settings.Home;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 
 /** Held by whatever uses a home's embedded database: the portal, a restore, or a backup while the portal is stopped. */
 record HomeLock(FileChannel channel) implements AutoCloseable {
     /** Makes the home if it is not there. Empty if another process has it. */
     static Optional<HomeLock> tryTake(Home home) throws IOException {
-        if (!Files.isDirectory(home.directory())) {
-            Files.setPosixFilePermissions(
-                    Files.createDirectories(home.directory()), PosixFilePermissions.fromString("rwx------"));
-        }
+        home.create();
         FileChannel channel =
                 FileChannel.open(home.directory().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (channel.tryLock() == null) {

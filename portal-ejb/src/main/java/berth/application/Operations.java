@@ -2,6 +2,7 @@ package berth.application;
 
 import berth.dispatch.Job;
 import berth.dispatch.JobStore;
+import berth.dispatch.Outputs;
 import berth.dispatch.Stuck;
 import berth.identity.User;
 import berth.identity.UserStore;
@@ -82,7 +83,7 @@ public class Operations {
     /** Stops waiting for a dead cluster. */
     public Job giveUp(String id) {
         Job job = Jobs.stored(store, id).orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-job", id));
-        if (!job.state().isDone() && !onDeadCluster().test(job)) {
+        if (job.outputs() == Outputs.PENDING && !onDeadCluster().test(job)) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-dead", job.cluster());
         }
         AUDIT.info("Admin {} gave up job {}", caller.getCallerPrincipal().getName(), job.id());

@@ -1,5 +1,6 @@
 package berth.description;
 
+import berth.catalogue.Synonyms;
 import berth.text.BadValue;
 import berth.text.DataSize;
 import berth.text.Fields;
@@ -76,8 +77,8 @@ final class DescriptionReader {
                 fields.text("memoryPerCore", DataSize::parse),
                 fields.text("disk", DataSize::parse),
                 fields.text("localDisk", DataSize::parse),
-                fields.word("architecture"),
-                fields.word("interconnect"),
+                fields.word("architecture").map(Synonyms::canonical),
+                fields.word("interconnect").map(Synonyms::canonical),
                 fields.word("mpiType"),
                 fields.list("softenv", node -> Fields.oneLine(node.text())));
     }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** What a job needs of a queue besides its cores. Memory and local disk are for one process. */
+/** What a job needs of a queue besides its cores. Memory and local disk are for one process. Architecture and interconnect have their canonical names. */
 public record Needs(
         Optional<Duration> walltime,
         Optional<DataSize> memory,

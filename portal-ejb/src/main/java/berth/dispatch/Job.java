@@ -176,11 +176,11 @@ public class Job {
 
     /** Stops waiting for a dead cluster. An ending that is known stands, and the outputs can still be fetched if the cluster comes back. */
     public void giveUp(Instant now) {
-        if (state == JobState.STAGING_OUT) {
-            delivered(new Delivery(List.of(), List.of(Message.of("output.given-up"))), 0, now);
+        if (!state.isBefore(JobState.STAGING_OUT)) {
+            delivered(new Delivery(List.of(), List.of(Message.of("output.given-up"))), fetchedBytes, now);
         } else if (isSurelyUnsent()) {
             endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster)), now);
-        } else if (!state.isDone()) {
+        } else {
             endUnstarted(new Outcome(JobState.LOST, Message.of("reason.given-up", cluster)), now);
             outputs = Outputs.PARTIAL;
             abandoned = true;
@@ -193,13 +193,18 @@ public class Job {
 
     /** Has a fetch that failed, or that left outputs behind, tried again now. */
     public void fetchAgain(Instant now) {
-        if (state.isDone() && outputs == Outputs.PARTIAL) {
+        if (mayLackOutputs()) {
             outputs = Outputs.PENDING;
             note(Message.of("reason.fetch-again"), now);
         }
         if (outputs == Outputs.PENDING && lease == null && !state.isBefore(JobState.STAGING_OUT)) {
             dueAt = now;
         }
+    }
+
+    /** A lost job may have gone on writing since it was last fetched. */
+    public boolean mayLackOutputs() {
+        return outputs == Outputs.PARTIAL || (state == JobState.LOST && outputs == Outputs.COMPLETE);
     }
 
     /** A job that is done is not tried again and again. Its owner can ask once more. */

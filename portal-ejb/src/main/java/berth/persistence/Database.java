@@ -70,13 +70,13 @@ public record Database(Home home, Settings settings) {
         return source().getConnection();
     }
 
-    /** Brings it up to this release, as a start does, and writes its rows. The embedded one must not be in use. */
+    /** Writes its rows as they are, so that a backup can come before an upgrade. The embedded one must not be in use. */
     public void dump(OutputStream out) throws IOException {
         if (isEmbedded() && !Files.isDirectory(directory())) {
             throw InvalidInput.of("", "backup.no-portal", home.directory());
         }
         try (Connection connection = connect()) {
-            new Schema(source()).migrate();
+            new Schema(source()).check();
             if (isEmbedded()) {
                 new Receipts(home.receipts()).redeem(connection);
             }

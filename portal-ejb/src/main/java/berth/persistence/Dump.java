@@ -43,9 +43,19 @@ import org.jspecify.annotations.Nullable;
  * table is a line that names its columns, and then an array for each row. The last line counts the rows.
  */
 public final class Dump {
+    /** @param since the version of the schema that brought it */
+    private record Table(String name, int since) {}
+
     /** Each after those that it refers to. Duties belong to running nodes, and are left out. */
-    static final List<String> TABLES =
-            List.of("portal_user", "api_token", "job", "job_record", "job_event", "queue_pause");
+    private static final List<Table> TABLES = List.of(
+            new Table("portal_user", 1),
+            new Table("api_token", 1),
+            new Table("job", 1),
+            new Table("job_record", 1),
+            new Table("job_event", 1),
+            new Table("queue_pause", 2));
+
+    private static final int HOLDS_SINCE = 3;
 
     private static final List<String> NUMBERED = List.of("job", "job_event");
     private static final int BATCH = 500;
@@ -67,10 +77,14 @@ public final class Dump {
             try {
                 Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
                 Instant takenAt = Instant.now();
-                out.write(Json.object("schema", Schema.versionOf(database), "takenAt", takenAt) + "\n");
+                int version = Schema.versionOf(database);
+                out.write(Json.object("schema", version, "takenAt", takenAt) + "\n");
 
                 long rows = 0;
-                for (String table : TABLES) {
+                for (String table : TABLES.stream()
+                        .filter(each -> each.since() <= version)
+                        .map(Table::name)
+                        .toList()) {
                     try (PreparedStatement query =
                             database.prepareStatement("select * from " + table + " order by 1")) {
                         query.setFetchSize(BATCH);
@@ -147,18 +161,28 @@ public final class Dump {
             database.setAutoCommit(false);
             try {
                 insert(in, database);
-                try (PreparedStatement hold = database.prepareStatement(HOLD)) {
-                    hold.setObject(1, OffsetDateTime.parse(header.getString("takenAt")));
-                    hold.executeUpdate();
+                if (header.getInt("schema") >= HOLDS_SINCE) {
+                    hold(database, header);
                 }
                 continueNumbering(database);
                 database.commit();
             } finally {
                 database.rollback();
+                database.setAutoCommit(true);
             }
             schema.migrate();
+            if (header.getInt("schema") < HOLDS_SINCE) {
+                hold(database, header);
+            }
         } catch (SQLException e) {
             throw new IOException(Causes.of(e), e);
+        }
+    }
+
+    private static void hold(Connection database, JsonObject header) throws SQLException {
+        try (PreparedStatement hold = database.prepareStatement(HOLD)) {
+            hold.setObject(1, OffsetDateTime.parse(header.getString("takenAt")));
+            hold.executeUpdate();
         }
     }
 

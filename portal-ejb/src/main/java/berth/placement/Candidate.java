@@ -30,6 +30,7 @@ public final class Candidate {
     private final List<String> unmet;
     private final Verdict verdict;
     private final String deciding;
+    private final long limitSeconds;
 
     /** A plan has a candidate for every queue and shows few, so the checks are not kept. */
     Candidate(Trial trial, Loadout software) {
@@ -50,6 +51,7 @@ public final class Candidate {
         }
         verdict = worst;
         deciding = first;
+        limitSeconds = walltimeLimit().map(Duration::toSeconds).orElse(Long.MAX_VALUE);
     }
 
     public Queue queue() {
@@ -73,7 +75,7 @@ public final class Candidate {
     }
 
     public List<Check> checks() {
-        List<Check> checks = new ArrayList<>();
+        List<Check> checks = new ArrayList<>(REQUIREMENTS.size() + 2);
         for (Function<Trial, Optional<Check>> requirement : REQUIREMENTS) {
             requirement.apply(trial).ifPresent(checks::add);
         }
@@ -123,5 +125,10 @@ public final class Candidate {
     Optional<Duration> walltimeLimit() {
         return queue().limits()
                 .walltimeFor(reservation.filter(each -> each.leastCores() > 1).isPresent());
+    }
+
+    /** The same, to sort by. */
+    long limitSeconds() {
+        return limitSeconds;
     }
 }

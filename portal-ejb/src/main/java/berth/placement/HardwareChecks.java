@@ -1,6 +1,5 @@
 package berth.placement;
 
-import berth.catalogue.Synonyms;
 import berth.text.Message;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +25,7 @@ final class HardwareChecks {
                 .map(asked -> oneOf("interconnect", asked, trial.node().interconnects()));
     }
 
-    private static Check oneOf(String requirement, String typed, List<String> offered) {
-        String asked = Synonyms.canonical(typed);
+    private static Check oneOf(String requirement, String asked, List<String> offered) {
         return offered.isEmpty()
                 ? Check.unpublished(requirement, Message.of("value", asked))
                 : Check.of(

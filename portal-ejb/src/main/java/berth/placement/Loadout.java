@@ -6,6 +6,7 @@ import berth.description.JobDescription;
 import berth.text.Message;
 import berth.text.Spelling;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +30,7 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
         for (String wanted : job.needs().softenvs()) {
             List<Softenv> matching = matching(wanted, offered);
             best(matching, softenv -> mpiType.filter(softenv::isMpi).isPresent())
-                    .or(() -> matching.stream().max(PREFERENCE))
+                    .or(() -> best(matching, any -> true))
                     .ifPresentOrElse(named::add, () -> missing.add(wanted));
         }
         List<Check> checks = new ArrayList<>();
@@ -39,9 +40,7 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
                 .toList();
         Optional<Softenv> mpi = Optional.empty();
         if (job.layout().type().usesMpi() || mpiType.isPresent()) {
-            List<Softenv> mpis = offered.stream()
-                    .filter(softenv -> softenv.mpi().isPresent())
-                    .toList();
+            List<Softenv> mpis = those(offered, softenv -> softenv.mpi().isPresent());
             Optional<Softenv> chosen = chooseMpi(mpiType, namedMpis, mpis);
             checks.add(mpiCheck(mpiType, chosen, namedMpis, mpis));
             mpi = chosen.filter(each -> job.layout().type().usesMpi());
@@ -55,18 +54,25 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
 
     /** An exact version wins over those that only start with it. */
     private static List<Softenv> matching(String wanted, List<Softenv> offered) {
-        List<Softenv> matching =
-                offered.stream().filter(softenv -> softenv.matches(wanted)).toList();
-        List<Softenv> exact = matching.stream()
-                .filter(softenv ->
-                        softenv.version().isPresent() && softenv.label().equalsIgnoreCase(wanted))
-                .toList();
+        List<Softenv> matching = those(offered, softenv -> softenv.matches(wanted));
+        List<Softenv> exact = those(
+                matching,
+                softenv -> softenv.version().isPresent() && softenv.label().equalsIgnoreCase(wanted));
         if (!exact.isEmpty()) {
             return exact;
         }
-        return matching.isEmpty()
-                ? offered.stream().filter(softenv -> softenv.isMpi(wanted)).toList()
-                : matching;
+        return matching.isEmpty() ? those(offered, softenv -> softenv.isMpi(wanted)) : matching;
+    }
+
+    /** A loop and not a stream, since a plan comes here several times for each cluster. */
+    private static List<Softenv> those(List<Softenv> softenvs, Predicate<Softenv> wanted) {
+        List<Softenv> found = new ArrayList<>();
+        for (Softenv softenv : softenvs) {
+            if (wanted.test(softenv)) {
+                found.add(softenv);
+            }
+        }
+        return found;
     }
 
     private static Optional<Softenv> chooseMpi(Optional<String> mpiType, List<Softenv> named, List<Softenv> mpis) {
@@ -141,9 +147,10 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
         boolean bringsMpi = mpi.isPresent()
                 || named.stream().anyMatch(softenv -> softenv.mpi().isPresent());
         Set<Softenv> order = new LinkedHashSet<>();
-        offered.stream()
-                .filter(softenv ->
-                        softenv.byDefault() && !(bringsMpi && softenv.mpi().isPresent()))
+        those(
+                        offered,
+                        softenv -> softenv.byDefault()
+                                && !(bringsMpi && softenv.mpi().isPresent()))
                 .forEach(standard ->
                         order.add(best(named, softenv -> softenv.name().equalsIgnoreCase(standard.name()))
                                 .orElse(standard)));
@@ -153,7 +160,8 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
     }
 
     private static Optional<Softenv> best(List<Softenv> softenvs, Predicate<Softenv> wanted) {
-        return softenvs.stream().filter(wanted).max(PREFERENCE);
+        List<Softenv> found = those(softenvs, wanted);
+        return found.isEmpty() ? Optional.empty() : Optional.of(Collections.max(found, PREFERENCE));
     }
 
     private static boolean isDefaultMpi(Softenv softenv) {

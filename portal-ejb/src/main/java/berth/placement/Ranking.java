@@ -50,7 +50,7 @@ final class Ranking {
                 new Criterion(
                         "ranking.idle",
                         each -> each.reservation().map(Reservation::idleCores).orElse(NEVER)),
-                new Criterion("ranking.limit", each -> seconds(each.walltimeLimit())));
+                new Criterion("ranking.limit", Candidate::limitSeconds));
     }
 
     private static Criterion avoiding(String reason, Predicate<Candidate> flaw) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
@@ -109,15 +110,17 @@ final class Suggestions {
 
     /** Of the queues that other amounts could mend, those with the fewest obstacles and then the most time. */
     private static List<Candidate> nearest(List<Candidate> candidates) {
-        record Near(Candidate candidate, int obstacles, long seconds) {}
-        return candidates.stream()
-                .filter(each -> each.verdict() == Verdict.NO && MENDABLE.containsAll(each.unmet()))
-                .map(each -> new Near(
-                        each,
-                        each.unmet().size(),
-                        each.walltimeLimit().map(Duration::toSeconds).orElse(Long.MAX_VALUE)))
-                .sorted(Comparator.comparingInt(Near::obstacles).thenComparingLong(each -> -each.seconds()))
-                .map(Near::candidate)
+        Comparator<Candidate> order = Comparator.comparingInt(
+                        (Candidate each) -> each.unmet().size())
+                .thenComparingLong(each -> -each.limitSeconds());
+        Map<Candidate, List<Candidate>> ties = new TreeMap<>(order);
+        for (Candidate each : candidates) {
+            if (each.verdict() == Verdict.NO && MENDABLE.containsAll(each.unmet())) {
+                ties.computeIfAbsent(each, any -> new ArrayList<>()).add(each);
+            }
+        }
+        return ties.values().stream()
+                .flatMap(List::stream)
                 .filter(each -> each.obstacles().stream().allMatch(check -> check.verdict() == Verdict.NO))
                 .limit(QUEUES_PLANNED)
                 .toList();

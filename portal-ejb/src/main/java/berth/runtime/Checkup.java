@@ -44,6 +44,7 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
     public static Checkup of(Home home, Settings settings, Consumer<Step> progress) throws IOException {
         Checkup checkup = new Checkup(new ArrayList<>(), new ArrayList<>());
         Consumer<Step> report = progress.andThen(checkup.steps()::add);
+        home.create();
         attempt(report, "database", "connect", "mend.database", () -> new Database(home, settings).describe());
         try (Assembly assembly = new Assembly(home, settings, false)) {
             List<SourceState> states = checkup.read(assembly.supplies, assembly.claims, report);

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import org.slf4j.LoggerFactory;
 
 /** Starts the site with the deployment, and stops it with it. */
@@ -42,7 +41,7 @@ public class Lifecycle {
         }
         try {
             Home home = Home.fromEnvironment();
-            Files.createDirectories(home.directory());
+            home.create();
             PortalNode node = PortalNode.of(home);
             accounts.ensureAdmin(home, Boolean.getBoolean("berth.newAdminPassword"), node.name(), node.isNew());
             site.start(home, node, threads);

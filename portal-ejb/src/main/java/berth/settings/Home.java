@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 
 /** The directory that holds all of a portal's state. */
@@ -21,6 +22,14 @@ public record Home(Path directory) {
     /** A path from the settings: relative ones start here, and {@code ~/} is the portal account's home. */
     public Path resolve(String path) {
         return path.startsWith("~/") ? userHome().resolve(path.substring(2)) : directory.resolve(path);
+    }
+
+    /** Makes it, for the portal's account alone, if it is not there. */
+    public void create() throws IOException {
+        if (!Files.isDirectory(directory)) {
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(directory), PosixFilePermissions.fromString("rwx------"));
+        }
     }
 
     public Path settingsFile() {

@@ -197,7 +197,7 @@ class BackupTest {
         List<String> before = rows(used);
         assertThatThrownBy(() -> Restore.into(used, FIRST_FORMAT)).hasMessageContaining("is in use");
         assertThat(rows(used)).isEqualTo(before);
-        assertThat(used.directory().toFile().list()).containsExactly("database");
+        assertThat(used.directory().toFile().list()).containsExactlyInAnyOrder("database", "receipts");
 
         byte[] bytes = Files.readAllBytes(FIRST_FORMAT);
         Path cut = Files.write(directory.resolve("cut.zip"), Arrays.copyOf(bytes, bytes.length / 2));
@@ -241,6 +241,15 @@ class BackupTest {
                             DriverManager.getConnection(database(home).url(), "berth", "berth");
                     Statement sql = connection.createStatement()) {
                 sql.execute(Files.readString(Path.of("src/test/resources/backups/rows-of-v1.sql")));
+                Home copy = home("copy", "retention: forever");
+                Restore.into(copy, backUp(home));
+                try (TestDatabase database = open(copy)) {
+                    assertThat(database.jobs().find("sending").orElseThrow().restoredFrom())
+                            .isPresent();
+                }
+                assertThat(rows(home).get(rows(home).size() - 2))
+                        .as("a backup migrates nothing")
+                        .contains("job_event");
                 try (TestDatabase database = open(home)) {
                     assertThat(database.jobs().find("sending").orElseThrow().isSurelyUnsent())
                             .isFalse();

@@ -234,6 +234,11 @@ class SlurmFaultsTest {
             Files.deleteIfExists(control.resolve(file));
         }
         assertEnds(id, JobState.FAILED, "A node failed");
+        await().atMost(Duration.ofSeconds(60))
+                .until(
+                        () -> TestBed.run("admin", "alpha", "sinfo", "-h", "-n", node, "-o", "%T")
+                                .ok(),
+                        state -> state.startsWith("idle\n"));
     }
 
     @Test

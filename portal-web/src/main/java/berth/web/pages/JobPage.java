@@ -9,7 +9,6 @@ import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
-import berth.dispatch.Outputs;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import jakarta.annotation.PostConstruct;
@@ -114,7 +113,7 @@ public class JobPage {
 
     public boolean isRefetchable() {
         return job != null
-                && (job.outputs() == Outputs.PARTIAL
+                && (job.mayLackOutputs()
                         || (job.state() == JobState.STAGING_OUT
                                 && job.waitingFor().isPresent()));
     }
