@@ -26,17 +26,17 @@ public final class Candidate {
 
     private final Trial trial;
     private final Loadout software;
-    private final Optional<Reservation> reservation;
+    private final boolean possible;
     private final List<String> unmet;
     private final Verdict verdict;
     private final String deciding;
     private final long limitSeconds;
 
-    /** A plan has a candidate for every queue and shows few, so the checks are not kept. */
+    /** A plan has a candidate for every queue and shows few, so its checks and its reservation are worked out when they are wanted. */
     Candidate(Trial trial, Loadout software) {
         this.trial = trial;
         this.software = software;
-        reservation = trial.reservation(software);
+        possible = trial.isPossible();
         unmet = new ArrayList<>(0);
         Verdict worst = Verdict.FITS;
         String first = "";
@@ -67,7 +67,19 @@ public final class Candidate {
     }
 
     public Optional<Reservation> reservation() {
-        return reservation;
+        return trial.reservation(software);
+    }
+
+    boolean promoted() {
+        return possible && trial.packing().promoted();
+    }
+
+    Optional<Duration> walltime() {
+        return possible ? trial.walltime() : Optional.empty();
+    }
+
+    long idleCores() {
+        return possible ? trial.packing().idleCores() : Long.MAX_VALUE;
     }
 
     public Loadout software() {
@@ -123,8 +135,7 @@ public final class Candidate {
     }
 
     Optional<Duration> walltimeLimit() {
-        return queue().limits()
-                .walltimeFor(reservation.filter(each -> each.leastCores() > 1).isPresent());
+        return queue().limits().walltimeFor(possible && trial.packing().leastCores() > 1);
     }
 
     /** The same, to sort by. */

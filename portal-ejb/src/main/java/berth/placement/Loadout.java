@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The software that a job loads on one node type, in order, with the verdicts on its MPI and its softenvs. */
-public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Softenv> mpi, List<Check> checks) {
+public record Loadout(List<Softenv> softenvs, Optional<Softenv> mpi, List<Check> checks) {
     private static final int MOST_LISTED = 6;
     private static final Comparator<Softenv> PREFERENCE = Comparator.comparing(Softenv::defaultVersion)
             .thenComparing(Loadout::isDefaultMpi)
@@ -48,8 +48,7 @@ public record Loadout(List<Softenv> softenvs, List<String> labels, Optional<Soft
         if (!job.needs().softenvs().isEmpty()) {
             checks.add(softenvCheck(job.needs().softenvs(), named, missing, offered));
         }
-        List<Softenv> loaded = inOrder(offered, mpi, named);
-        return new Loadout(loaded, loaded.stream().map(Softenv::label).toList(), mpi, List.copyOf(checks));
+        return new Loadout(inOrder(offered, mpi, named), mpi, List.copyOf(checks));
     }
 
     /** An exact version wins over those that only start with it. */

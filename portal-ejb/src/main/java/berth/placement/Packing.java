@@ -96,4 +96,8 @@ record Packing(
     long leastCores() {
         return cores.orElse(ranks * threads.orElse(1L));
     }
+
+    long idleCores() {
+        return leastCores() - ranks * threads.orElse(1L);
+    }
 }

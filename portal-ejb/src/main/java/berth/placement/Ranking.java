@@ -35,21 +35,15 @@ final class Ranking {
                 avoiding("ranking.unreachable", each -> each.outage().isPresent()),
                 avoiding("ranking.stale", Candidate::stale),
                 avoiding("ranking.gpus", each -> each.nodeType().gpus() > 0),
-                avoiding(
-                        "ranking.promoted",
-                        each -> each.reservation().filter(Reservation::promoted).isPresent()),
-                new Criterion(
-                        "ranking.time-granted",
-                        each -> hasWalltime ? 0 : -seconds(each.reservation().flatMap(Reservation::walltime))),
+                avoiding("ranking.promoted", Candidate::promoted),
+                new Criterion("ranking.time-granted", each -> hasWalltime ? 0 : -seconds(each.walltime())),
                 avoiding("ranking.busy", each -> !each.startsNow()),
                 new Criterion(
                         "ranking.wait",
                         each -> each.startsNow()
                                 ? 0
                                 : seconds(each.queue().load().waitingTime())),
-                new Criterion(
-                        "ranking.idle",
-                        each -> each.reservation().map(Reservation::idleCores).orElse(NEVER)),
+                new Criterion("ranking.idle", Candidate::idleCores),
                 new Criterion("ranking.limit", Candidate::limitSeconds));
     }
 

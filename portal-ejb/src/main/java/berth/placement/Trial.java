@@ -2,6 +2,7 @@ package berth.placement;
 
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
 import berth.description.JobDescription;
 import berth.description.JobType;
 import berth.text.DataSize;
@@ -23,13 +24,17 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
         return b.isEmpty() || (a.isPresent() && a.get().compareTo(b.get()) <= 0) ? a : b;
     }
 
+    /** Whether a reservation can be worked out. */
+    boolean isPossible() {
+        return packing.threads().isPresent()
+                && node.cores().filter(cores -> packing.coresTogether() > cores).isEmpty()
+                && !overflows(packing.memory(), node.memory())
+                && !overflows(job.needs().localDisk(), node.localDisk());
+    }
+
     Optional<Reservation> reservation(Loadout software) {
-        boolean impossible =
-                node.cores().filter(cores -> packing.coresTogether() > cores).isPresent()
-                        || overflows(packing.memory(), node.memory())
-                        || overflows(job.needs().localDisk(), node.localDisk());
         return packing.threads()
-                .filter(threads -> !impossible)
+                .filter(threads -> isPossible())
                 .map(threads -> new Reservation(
                         packing.promoted() ? JobType.MIX : job.layout().type(),
                         packing.promoted(),
@@ -43,7 +48,7 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
                         threads,
                         memoryPerRank(),
                         walltime(),
-                        software.labels()));
+                        software.softenvs().stream().map(Softenv::label).toList()));
     }
 
     boolean overflows(Optional<DataSize> perProcess, Optional<DataSize> capacity) {

@@ -87,6 +87,10 @@ record SourceState(
             state.reading().ifPresent(last -> {
                 read.add(state.supply().name());
                 findings.addAll(last.findings());
+                if (last.catalogue().queues().isEmpty()) {
+                    findings.add(Finding.ofSource(
+                            Finding.Severity.WARNING, state.supply().name(), "finding.no-queues"));
+                }
             });
         }
         findings.addAll(Sources.conflicts(

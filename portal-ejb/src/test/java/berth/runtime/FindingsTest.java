@@ -9,6 +9,7 @@ import berth.ldap.Sources;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.support.Example;
+import berth.support.OpenLdap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -129,5 +130,10 @@ class FindingsTest {
                 .extracting(DirectoryTree.Branch::dn)
                 .containsExactly(queue.origin().dn());
         assertThat(tree.search("*)(objectClass=*")).isEmpty();
+    }
+
+    @Test
+    void sourceWithNoQueueIsReported() throws IOException {
+        assertThat(findings(OpenLdap.EMPTY, "")).extracting(Finding::code).containsExactly("no-service", "no-queues");
     }
 }
