@@ -303,7 +303,9 @@ public class Job {
         if (state.isBefore(JobState.STAGING_OUT)) {
             exitCode = seen.exitCode().orElse(null);
             if (seen.exitCode().equals(Optional.of(0))) {
-                seen.failedSteps().stream().limit(MOST_NOTES).forEach(step -> note(step, now));
+                seen.failedSteps().stream()
+                        .limit(MOST_NOTES)
+                        .forEach(step -> note(Message.of("reason.step-failed", step), now));
             }
             ends(Outcome.of(seen, reservation(), cancelRequested), now);
         }

@@ -46,7 +46,10 @@ final class Connections {
             } catch (LdapAuthenticationException e) {
                 failures.add(url.getAuthority() + ": the bindDn or its password was refused");
             } catch (IOException | LdapException | CursorException e) {
-                failures.add(url.getAuthority() + ": " + Causes.of(e));
+                failures.add(url.getAuthority() + ": "
+                        + Causes.of(e)
+                                .replaceFirst("^ERR_\\w*(RESPONSE_QUEUE_EMPTIED|TIMEOUT).*", "no answer")
+                                .replaceAll("\\bERR_\\d+\\w* ", ""));
             }
         }
         throw new IOException(String.join("; ", failures));

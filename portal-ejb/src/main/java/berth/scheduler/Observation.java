@@ -21,7 +21,7 @@ public sealed interface Observation {
             Optional<Integer> exitCode,
             String detail,
             boolean started,
-            List<Message> failedSteps)
+            List<String> failedSteps)
             implements Observation {}
 
     /** Berth holds the claim, so the program never started and never will. */

@@ -14,11 +14,7 @@ import java.util.Optional;
 /** What differs between schedulers that run a bash script. */
 public interface BatchSystem {
     /** One copy of a job, as the scheduler lists it. */
-    record Copy(String token, String id, Status status, List<Message> failedSteps) {
-        public Copy(String token, String id, Status status) {
-            this(token, id, status, List.of());
-        }
-    }
+    record Copy(String token, String id, Status status) {}
 
     sealed interface Status {}
 
@@ -61,4 +57,9 @@ public interface BatchSystem {
 
     /** The kill that the scheduler reported in a job's stderr, which outlasts the scheduler's own memory. */
     Optional<Ending> killIn(String stderr, String id);
+
+    /** What the scheduler's launcher wrote there about processes that did not end well. */
+    default List<String> failuresIn(String stderr) {
+        return List.of();
+    }
 }

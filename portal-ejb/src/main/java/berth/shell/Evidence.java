@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * All that a cluster says of one job in one round, and what follows from it.
  *
  * @param kill the one reported in the job's stderr
+ * @param failures the processes reported there as failed
  * @param listed the copies that the scheduler lists; empty if it was not asked in this round
  * @param accounted the copies that accounting has. It lags, so only its endings count
  */
@@ -19,10 +20,11 @@ record Evidence(
         Ticket ticket,
         Trace trace,
         Optional<Ending> kill,
+        List<String> failures,
         Optional<List<BatchSystem.Copy>> listed,
         List<BatchSystem.Copy> accounted) {
     Evidence with(List<BatchSystem.Copy> accounts) {
-        return new Evidence(ticket, trace, kill, listed, accounts);
+        return new Evidence(ticket, trace, kill, failures, listed, accounts);
     }
 
     /** The scheduler's id of the copy that counts. */
@@ -114,14 +116,6 @@ record Evidence(
                 .or(() -> copy.filter(each -> ending == Ending.EXITED)
                         .flatMap(each -> ((BatchSystem.Over) each.status()).exitCode()));
         return Optional.of(new Observation.Ended(
-                id,
-                ending,
-                exitCode,
-                trace.failedSoftenv(),
-                trace.claim().isPresent(),
-                accounted.stream()
-                        .filter(this::counts)
-                        .flatMap(each -> each.failedSteps().stream())
-                        .toList()));
+                id, ending, exitCode, trace.failedSoftenv(), trace.claim().isPresent(), failures));
     }
 }

@@ -112,6 +112,7 @@ public final class ShellScheduler implements Scheduler {
                             ticket,
                             trace,
                             trace.claim().flatMap(id -> system.killIn(trace.stderr(), id)),
+                            system.failuresIn(trace.stderr()),
                             copies.apply(ticket),
                             List.of());
                 })

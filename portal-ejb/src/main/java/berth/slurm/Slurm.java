@@ -101,4 +101,9 @@ public final class Slurm implements BatchSystem {
     public Optional<Ending> killIn(String stderr, String id) {
         return SlurmReplies.killIn(stderr, id);
     }
+
+    @Override
+    public List<String> failuresIn(String stderr) {
+        return SlurmReplies.failuresIn(stderr);
+    }
 }

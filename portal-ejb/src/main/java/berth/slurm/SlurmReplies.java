@@ -19,11 +19,8 @@ final class SlurmReplies {
     private static final Pattern QUEUE_ROW = Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME);
     private static final Pattern ACCOUNTING_ROW =
             Pattern.compile("(\\d+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
-    private static final Pattern STEP_ROW =
-            Pattern.compile("(\\d+)\\.(\\w+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|(.*)");
-
-    /** The daemons of an MPI's own launcher, which it kills as a matter of course. */
-    private static final Pattern LAUNCHER = Pattern.compile("orted|prted|hydra_.*|pmi_proxy");
+    private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^\\d+\\.\\w+\\|OUT_OF_MEMORY\\|");
+    private static final Pattern FAILED_TASK = Pattern.compile("srun: error: (\\S+: tasks? [\\d,-]+: .+)");
 
     /** Bash reads these two as well, and case is ignored. */
     static final String SUBMIT_LIMIT = "MaxSubmit|GrpSubmit|job queue full|maximum job count";
@@ -72,30 +69,23 @@ final class SlurmReplies {
         List<BatchSystem.Copy> copies = new ArrayList<>();
         // The steps follow their job. An id that was used before has another job's rows too.
         for (String job : output.split("(?m)^(?=\\d+\\|)", -1)) {
-            List<Matcher> steps = rows(job, STEP_ROW).toList();
-            boolean outOfMemory = steps.stream().anyMatch(step -> step.group(3).equals("OUT_OF_MEMORY"));
-            List<Message> failed = steps.stream()
-                    .filter(step -> step.group(2).matches("\\d+")
-                            && exitCode(step, 4) != 0
-                            && !LAUNCHER.matcher(step.group(6)).matches())
-                    .map(step -> Message.of(
-                            "reason.step-failed",
-                            step.group(1) + "." + step.group(2),
-                            step.group(6),
-                            exitCode(step, 4)))
-                    .toList();
+            boolean outOfMemory = STEP_OUT_OF_MEMORY.matcher(job).find();
             rows(job, ACCOUNTING_ROW)
                     .forEach(row -> copies.add(new BatchSystem.Copy(
                             row.group(5),
                             row.group(1),
-                            status(outOfMemory ? "OUT_OF_MEMORY" : row.group(2), Optional.of(exitCode(row, 3)), ""),
-                            failed)));
+                            status(
+                                    outOfMemory ? "OUT_OF_MEMORY" : row.group(2),
+                                    Optional.of(
+                                            exitCode(Integer.parseInt(row.group(3)), Integer.parseInt(row.group(4)))),
+                                    ""))));
         }
         return copies;
     }
 
-    private static int exitCode(Matcher row, int group) {
-        return exitCode(Integer.parseInt(row.group(group)), Integer.parseInt(row.group(group + 1)));
+    /** From stderr, since accounting hears of a step only seconds after a script that ends with it. */
+    static List<String> failuresIn(String stderr) {
+        return rows(stderr, FAILED_TASK).map(row -> row.group(1)).toList();
     }
 
     private static Stream<Matcher> rows(String output, Pattern row) {

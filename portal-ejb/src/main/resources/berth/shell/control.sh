@@ -8,7 +8,8 @@ trace() {
   read -r exit <"$1/exit"
   [ ! -e "$1/signal" ] || signal=yes
   if [ -n "$exit${2-}" ]; then
-    stderr=$(tail -c 1000000 "$1/stderr.txt" | grep -aE 'CANCELLED AT|oom.kill|exceeded memory limit' | tail -n 100 | cut -c 1-400)
+    stderr=$(tail -c 1000000 "$1/stderr.txt" | grep -aE 'CANCELLED AT|oom.kill|exceeded memory limit' | tail -n 100 | cut -c 1-400
+      tail -c 100000 "$1/stderr.txt" | grep -a '^srun: error: ' | tail -n 5 | cut -c 1-400)
   fi
   say "$claim" "$exit" "$signal" "$stderr"
 } 2>/dev/null

@@ -33,7 +33,7 @@ final class Simulation {
     private static final String CLUSTER = "alpha";
     private static final int AT_ONCE = 25;
     private static final int ONE_FAULT_IN = 25;
-    private static final Set<String> NO_STEP = Set.of("listingInterval", "path", "killIn");
+    private static final Set<String> NO_STEP = Set.of("listingInterval", "path", "killIn", "failuresIn");
 
     enum Fault {
         KILL,

@@ -272,9 +272,9 @@ class SlurmFaultsTest {
 
     @Test
     void stepThatDiesUnderAScriptThatGoesOnIsAWarning() throws IOException {
-        on("alpha");
-        String id = accept("srun sh -c \"kill -SEGV \\$\\$\"; sleep 3", "");
+        on("beta");
+        String id = accept("srun sh -c \"kill -SEGV \\$\\$\"; echo done", "");
         assertEnds(id, JobState.SUCCEEDED, "exit code 0");
-        assertThat(rig.timeline(id)).anyMatch(line -> line.contains("(sh) had ended with status 139"));
+        assertThat(rig.timeline(id)).anyMatch(line -> line.contains("task 0: Segmentation fault"));
     }
 }

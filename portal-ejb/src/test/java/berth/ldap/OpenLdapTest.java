@@ -141,8 +141,7 @@ class OpenLdapTest {
         server.signal("STOP");
         assertThatThrownBy(() -> Sources.read(server.source(), Example.NOW))
                 .isInstanceOf(IOException.class)
-                .message()
-                .containsIgnoringCase("timeout");
+                .hasMessageEndingWith(": no answer");
         server.signal("CONT");
         assertThat(Sources.read(server.source(), Example.NOW).catalogue().queues())
                 .hasSize(4);

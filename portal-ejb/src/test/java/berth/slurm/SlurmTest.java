@@ -2,7 +2,6 @@ package berth.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import berth.catalogue.Catalogue;
 import berth.scheduler.Admission;
@@ -15,7 +14,6 @@ import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,16 +117,9 @@ class SlurmTest {
    4105|COMPLETED|0:0|berth-b
    4105.batch|COMPLETED|0:0|batch
    4105.0|CANCELLED|0:11|md
-   4105.1|CANCELLED by 7|0:9|orted
    """))
-                .extracting(
-                        copy -> ((BatchSystem.Over) copy.status()).ending(),
-                        copy -> copy.failedSteps().stream()
-                                .map(Message::arguments)
-                                .toList())
-                .containsExactly(
-                        tuple(Ending.OUT_OF_MEMORY, List.of(List.of("4104.0", "md", 253))),
-                        tuple(Ending.EXITED, List.of(List.of("4105.0", "md", 139))));
+                .extracting(copy -> ((BatchSystem.Over) copy.status()).ending())
+                .containsExactly(Ending.OUT_OF_MEMORY, Ending.EXITED);
     }
 
     @ParameterizedTest
