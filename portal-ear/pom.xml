@@ -231,6 +231,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>no.nav.security</groupId>
+          <artifactId>mock-oauth2-server</artifactId>
+          <version>6.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.eclipse.parsson</groupId>
           <artifactId>parsson</artifactId>
           <scope>test</scope>

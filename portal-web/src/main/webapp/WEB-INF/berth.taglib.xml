@@ -6,4 +6,7 @@
   <tag><tag-name>queues</tag-name><source>tags/queues.xhtml</source></tag>
   <tag><tag-name>raw</tag-name><source>tags/raw.xhtml</source></tag>
   <tag><tag-name>tabs</tag-name><source>tags/tabs.xhtml</source></tag>
+  <tag><tag-name>feedback</tag-name><source>tags/feedback.xhtml</source></tag>
+  <tag><tag-name>login</tag-name><source>tags/login.xhtml</source></tag>
+  <tag><tag-name>standing</tag-name><source>tags/standing.xhtml</source></tag>
 </facelet-taglib>

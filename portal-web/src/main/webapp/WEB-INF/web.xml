@@ -2,6 +2,17 @@
   <context-param><param-name>jakarta.faces.FACELETS_LIBRARIES</param-name><param-value>/WEB-INF/berth.taglib.xml</param-value></context-param>
   <context-param><param-name>jakarta.faces.FACELETS_SKIP_COMMENTS</param-name><param-value>true</param-value></context-param>
   <context-param><param-name>primefaces.THEME</param-name><param-value>saga-blue</param-value></context-param>
+  <!-- PrimeFaces adds a nonce to the last directive, and moves its handlers out of the markup. -->
+  <context-param><param-name>primefaces.CSP</param-name><param-value>true</param-value></context-param>
+  <context-param>
+    <param-name>primefaces.CSP_POLICY</param-name>
+    <param-value>default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; script-src 'self'</param-value>
+  </context-param>
+
+  <filter><filter-name>headers</filter-name><filter-class>berth.web.security.Headers</filter-class></filter>
+  <filter><filter-name>gate</filter-name><filter-class>berth.web.security.Gate</filter-class></filter>
+  <filter-mapping><filter-name>headers</filter-name><url-pattern>/*</url-pattern><dispatcher>REQUEST</dispatcher><dispatcher>FORWARD</dispatcher><dispatcher>ERROR</dispatcher></filter-mapping>
+  <filter-mapping><filter-name>gate</filter-name><url-pattern>/*</url-pattern></filter-mapping>
 
   <servlet>
     <servlet-name>pages</servlet-name>
@@ -17,8 +28,7 @@
     <init-param><param-name>jakarta.ws.rs.Application</param-name><param-value>berth.web.api.ApiApplication</param-value></init-param>
     <init-param><param-name>resteasy.servlet.mapping.prefix</param-name><param-value>/api/v1</param-value></init-param>
     <load-on-startup>1</load-on-startup>
-    <!-- 20 GiB of files, and room for the rest of the request. -->
-    <multipart-config><max-request-size>21541945344</max-request-size></multipart-config>
+    <multipart-config><max-request-size>${berth.largestRequest:21557809152}</max-request-size></multipart-config>
   </servlet>
   <servlet-mapping><servlet-name>api</servlet-name><url-pattern>/api/v1/*</url-pattern></servlet-mapping>
 
@@ -29,9 +39,9 @@
 
   <session-config>
     <session-timeout>480</session-timeout>
+    <!-- SameSite is in undertow-handlers.conf, since Undertow ignores it here. -->
     <cookie-config>
       <http-only>true</http-only>
-      <attribute><attribute-name>SameSite</attribute-name><attribute-value>Lax</attribute-value></attribute>
     </cookie-config>
     <tracking-mode>COOKIE</tracking-mode>
   </session-config>
@@ -40,8 +50,11 @@
   <security-constraint>
     <web-resource-collection>
       <web-resource-name>admin</web-resource-name>
-      <url-pattern>/metrics</url-pattern>
       <url-pattern>/all.xhtml</url-pattern>
+      <url-pattern>/users.xhtml</url-pattern>
+      <url-pattern>/user.xhtml</url-pattern>
+      <url-pattern>/audit.xhtml</url-pattern>
+      <url-pattern>/audit.csv</url-pattern>
       <url-pattern>/resources.xhtml</url-pattern>
       <url-pattern>/cluster.xhtml</url-pattern>
       <url-pattern>/findings.xhtml</url-pattern>

@@ -3,6 +3,7 @@ package berth.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.settings.Home;
+import berth.settings.Pem;
 import berth.settings.Settings;
 import berth.text.Causes;
 import berth.text.Json;
@@ -18,17 +19,19 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** The portal at {@code $BERTH_URL}, else the one in {@code $BERTH_HOME}. */
 final class Api {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private static final int TOO_MANY_REQUESTS = 429;
+    private static final int MOST_WAITS = 20;
+
+    private final HttpClient client;
     private final String address;
     private final String token;
 
@@ -42,8 +45,7 @@ final class Api {
     }
 
     private Api(Home home, Optional<String> url, Optional<String> given) throws IOException {
-        address = url.orElseGet(() -> Settings.load(home).listen().address().toString())
-                .replaceFirst("/+$", "");
+        address = url.orElseGet(() -> Settings.load(home).address().toString()).replaceFirst("/+$", "");
         if (!address.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
             throw new Failure(Failure.BAD_INPUT, "BERTH_URL is not of the form https://host:port");
         }
@@ -51,7 +53,7 @@ final class Api {
         if (given.isPresent()) {
             token = given.get();
         } else if (url.isPresent()
-                && !address.equals(Settings.load(home).listen().address().toString())) {
+                && !address.equals(Settings.load(home).address().toString())) {
             throw new Failure(Failure.BAD_INPUT, "BERTH_URL is set, so set BERTH_TOKEN too");
         } else if (Files.exists(home.adminToken())) {
             token = Files.readString(home.adminToken()).strip();
@@ -64,6 +66,16 @@ final class Api {
         if (!token.matches("\\p{Graph}+")) {
             throw new Failure(Failure.BAD_INPUT, "BERTH_TOKEN is not a token");
         }
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
+        if (address.startsWith("https:")) {
+            builder.sslContext(Pem.context(
+                    url.isEmpty() && Files.exists(home.servedCertificate())
+                            ? new OwnCertificate(
+                                    Pem.certificates(home.servedCertificate()).get(0))
+                            : Pem.trusting(variable("BERTH_CA_FILE").map(Path::of))));
+        }
+        client = builder.build();
     }
 
     private static Optional<String> variable(String name) {
@@ -128,7 +140,7 @@ final class Api {
     private HttpResponse<InputStream> send(HttpRequest.Builder request) throws InterruptedException {
         HttpResponse<InputStream> response;
         try {
-            response = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            response = whenThereIsRoom(request.build());
         } catch (IOException e) {
             throw unreachable(e);
         }
@@ -144,6 +156,20 @@ final class Api {
             throw new Failure(Failure.NOT_DONE, PlanText.of(problem), problem);
         }
         throw new Failure(response.statusCode() >= 500 ? Failure.UNREACHABLE : Failure.BAD_INPUT, detail);
+    }
+
+    /** A request that comes too soon is turned away before anything is done for it, so any can be sent again. */
+    private HttpResponse<InputStream> whenThereIsRoom(HttpRequest request) throws IOException, InterruptedException {
+        for (int waits = 0; ; waits++) {
+            HttpResponse<InputStream> response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
+            Optional<String> seconds =
+                    response.headers().firstValue("Retry-After").filter(text -> text.matches("\\d{1,2}"));
+            if (response.statusCode() != TOO_MANY_REQUESTS || seconds.isEmpty() || waits == MOST_WAITS) {
+                return response;
+            }
+            response.body().close();
+            TimeUnit.SECONDS.sleep(Long.parseLong(seconds.get()));
+        }
     }
 
     private JsonObject read(HttpResponse<InputStream> response) {

@@ -4,6 +4,7 @@ import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.Place;
 import berth.description.Program;
+import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.InputError;
 import berth.text.InvalidInput;
@@ -25,11 +26,10 @@ import java.util.stream.Stream;
 record DescriptionFile(String text, Path directory) {
     static DescriptionFile read(Path file) {
         try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes((int) JobDescription.LARGEST.bytes() + 1);
-            if (bytes.length > JobDescription.LARGEST.bytes()) {
-                throw InvalidInput.of("", "refusal.description-too-large", JobDescription.LARGEST);
-            }
-            return new DescriptionFile(Yaml.decode(bytes), file.toAbsolutePath().resolveSibling(""));
+            String text = Yaml.read(in, Limits.LARGEST_DESCRIPTION)
+                    .orElseThrow(
+                            () -> InvalidInput.of("", "refusal.description-too-large", Limits.LARGEST_DESCRIPTION));
+            return new DescriptionFile(text, file.toAbsolutePath().resolveSibling(""));
         } catch (IOException e) {
             throw InvalidInput.of(
                     "", "file.unreadable", file, e instanceof NoSuchFileException ? "no such file" : Causes.of(e));

@@ -47,15 +47,13 @@ final class Serve extends Subcommand {
     }
 
     private void announce(Home home, Settings settings) throws IOException {
-        settings.clusters()
-                .forEach(cluster -> progress("Warning: on " + cluster.name() + " all jobs run as "
-                        + cluster.ssh().user() + " (login: shared), so users can read each other's files there."));
+        settings.warnings().forEach(warning -> progress("Warning: " + warning));
         Optional<String> password = Files.exists(home.newAdminPassword())
                 ? Optional.of(Files.readString(home.newAdminPassword()).strip())
                 : Optional.empty();
         print(
-                Json.object("url", settings.listen().address(), "user", "admin", "password", password),
-                ready -> "Berth is ready at " + settings.listen().address() + "\n"
+                Json.object("url", settings.publicAddress(), "user", "admin", "password", password),
+                ready -> "Berth is ready at " + settings.publicAddress() + "\n"
                         + password.map(text -> "Sign in as admin with the password " + text)
                                 .orElse("Sign in as admin. If the password is lost, start with --new-admin-password."));
         Files.deleteIfExists(home.newAdminPassword());

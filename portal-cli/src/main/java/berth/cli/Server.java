@@ -16,12 +16,11 @@ import org.apache.commons.io.FileUtils;
 /** WildFly as a child process, with all that it writes under the home. */
 final class Server {
     private static final Duration LONGEST_STOP = Duration.ofSeconds(30);
-    /** Leaves the HTTP port as the only listener. */
-    private static final String NO_MANAGEMENT = """
-            wildfly-configuration:
-              core-service: {management: {management-interface: {http-interface: !remove }}}
-              subsystem: {jmx: {remoting-connector: {jmx: !remove }}}
-            """;
+
+    private static final int OTHER_PARAMETERS = 200;
+    private static final int LEAST_THREADS = 100;
+    /** So many can have all their requests under way before another's must wait. */
+    private static final int BUSY_USERS = 4;
 
     private final Process process;
     private final Path base;
@@ -46,7 +45,8 @@ final class Server {
         Files.copy(
                 built.resolve("berth.ear"),
                 Files.createDirectories(base.resolve("deployments")).resolve("berth.ear"));
-        Files.writeString(base.resolve("no-management.yml"), NO_MANAGEMENT);
+        Path changes = base.resolve("changes.yml");
+        Map<String, String> secrets = ServerChanges.write(changes, home, settings);
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms256m",
@@ -56,6 +56,10 @@ final class Server {
                 "-Djava.awt.headless=true",
                 "-Djava.net.preferIPv4Stack=" + !settings.listen().host().startsWith("["),
                 "-Dberth.launched=true",
+                "-Dberth.largestRequest=" + settings.limits().largestRequest(),
+                "-Dberth.mostParts=" + (settings.limits().files() + OTHER_PARAMETERS),
+                "-Dberth.threads="
+                        + Math.max(LEAST_THREADS, BUSY_USERS * settings.limits().parallelRequests()),
                 "-Dberth.newAdminPassword=" + newAdminPassword,
                 "-Dlogging.configuration="
                         + base.resolve("configuration/logging.properties").toUri(),
@@ -70,8 +74,9 @@ final class Server {
                 "-Djboss.server.log.dir=" + logs,
                 "-Djboss.bind.address=" + settings.listen().host(),
                 "-Djboss.http.port=" + settings.listen().port(),
-                "--yaml=" + base.resolve("no-management.yml"));
+                "--yaml=" + changes);
         builder.environment().put("BERTH_HOME", home.directory().toString());
+        builder.environment().putAll(secrets);
         builder.environment().putAll(database(home, settings));
         Server server = new Server(
                 builder.directory(base.toFile())

@@ -3,9 +3,11 @@ package berth.product;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.application.AuditLog;
 import berth.application.Jobs;
 import berth.application.Operations;
 import berth.application.Oversight;
+import berth.application.People;
 import berth.application.Planning;
 import berth.application.Refusal;
 import berth.application.Site;
@@ -58,6 +60,12 @@ class AccessIT {
     Jobs jobs;
 
     @Inject
+    People people;
+
+    @Inject
+    AuditLog audit;
+
+    @Inject
     AsUser asUser;
 
     @Inject
@@ -101,6 +109,10 @@ class AccessIT {
                 .containsExactly("access");
         List<Runnable> ways = List.of(
                 operations::stuck,
+                people::all,
+                () -> people.create("mine", true),
+                () -> people.assign("admin", "local", "x"),
+                () -> audit.page(AuditLog.search(name -> ""), 1),
                 operations::metrics,
                 () -> operations.giveUp("any"),
                 () -> operations.jobs(Optional.empty(), Optional.empty(), 1),
@@ -133,8 +145,7 @@ class AccessIT {
         Job job = new Job(
                 new Job.Request(users.named("admin").orElseThrow().id(), Optional.empty(), ""),
                 new Launch(ticket, plan.job(), place),
-                "account",
-                false,
+                new Job.Passage("account", false, 0, false),
                 Instant.now());
         job.requestCancel(Instant.now());
         store.add(job, new JobRecord(job.id(), plan, ""));
@@ -149,6 +160,7 @@ class AccessIT {
                 () -> jobs.fetchAgain(id),
                 () -> submissions.alternative(id, Optional.empty()),
                 () -> jobs.files(id),
+                () -> jobs.deleteFiles(id),
                 () -> jobs.file(id, "stdout.txt"));
         ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))
                 .isInstanceOf(Refusal.class)

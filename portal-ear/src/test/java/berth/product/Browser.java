@@ -36,7 +36,9 @@ final class Browser implements AutoCloseable {
                 "--no-first-run",
                 "--disable-background-networking",
                 "--disable-component-update",
-                "--disable-sync");
+                "--disable-sync",
+                // Pages of others, such as the provider's, must load nothing from the network.
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -61,9 +63,17 @@ final class Browser implements AutoCloseable {
 
     /** By keyboard alone, on the way to {@code path}. */
     void signIn(String path) {
+        signIn(path, "admin", portal.password);
+    }
+
+    void signIn(String path, String name, String password) {
         open(path);
-        type("#user", "admin" + Keys.TAB + portal.password + Keys.ENTER);
-        awaitText(".account", "admin");
+        type("#user", name + Keys.TAB + password + Keys.ENTER);
+        awaitText(".account", name);
+    }
+
+    void forget() {
+        driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     }
 
     WebElement find(String selector) {
@@ -120,7 +130,7 @@ final class Browser implements AutoCloseable {
                 .as("overflow of " + name)
                 .isNotPositive();
         assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
-                .noneMatch(entry -> entry.getMessage().contains("Uncaught"));
+                .noneMatch(entry -> entry.getMessage().matches("(?s).*(Uncaught|Content Security Policy).*"));
     }
 
     @Override

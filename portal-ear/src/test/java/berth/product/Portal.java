@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import berth.settings.Home;
+import berth.settings.Pem;
+import berth.settings.Settings;
 import berth.support.Requires;
 import berth.support.Run;
 import berth.text.Json;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -20,6 +24,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,16 +36,43 @@ final class Portal implements AutoCloseable {
     final Path home;
     final String address;
     String password;
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http;
     private Process process;
 
     Portal(Path home, String settings) throws IOException {
         this.home = Files.createDirectories(home);
         int port = Requires.freePort();
-        address = "http://127.0.0.1:" + port;
+        address = (settings.contains("certificateFile") ? "https" : "http") + "://127.0.0.1:" + port;
+        http = client().build();
         Files.writeString(home.resolve("berth.yaml"), "listen: 127.0.0.1:" + port + "\n" + settings);
         start();
+    }
+
+    HttpClient.Builder client() {
+        try {
+            return HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .sslContext(Pem.context(
+                            Pem.trusting(Optional.of(home.resolve("cert.pem")).filter(Files::exists))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The TCP ports that the server listens on. */
+    List<Integer> ports() throws IOException {
+        String sockets = Run.of(
+                        "ls",
+                        "-l",
+                        "/proc/" + process.children().findFirst().orElseThrow().pid() + "/fd/")
+                .out();
+        return Run.of("cat", "/proc/net/tcp", "/proc/net/tcp6")
+                .out()
+                .lines()
+                .map(line -> line.strip().split(" +"))
+                .filter(cells -> cells[3].equals("0A") && sockets.contains("socket:[" + cells[9] + "]"))
+                .map(cells -> Integer.parseInt(cells[1].replaceFirst(".*:", ""), 16))
+                .toList();
     }
 
     static ProcessBuilder command(Path home, String... arguments) {
@@ -69,7 +101,7 @@ final class Portal implements AutoCloseable {
                                 "^Caused by",
                                 home.resolve("log/console.log").toString())
                         .out())
-                .contains("ready at " + address);
+                .contains("ready at " + Settings.load(new Home(home)).publicAddress());
         Pattern.compile("with the password (\\w+)")
                 .matcher(printed)
                 .results()

@@ -1,89 +1,142 @@
 package berth.application;
 
+import berth.identity.AuditEvent;
+import berth.identity.PeopleDirectory;
+import berth.identity.Provider;
 import berth.identity.User;
 import berth.identity.UserStore;
-import berth.settings.Home;
-import berth.text.Secrets;
-import jakarta.annotation.PostConstruct;
+import berth.identity.Vouched;
+import berth.text.Causes;
+import berth.text.Log;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
-import jakarta.security.enterprise.identitystore.Pbkdf2PasswordHash;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds out who a caller is. It has no roles of its own, since it is called before anyone has any. */
 @Stateless
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Accounts {
-    private static final String FIRST_USER = "admin";
+    private static final Log LOG = new Log(Accounts.class);
 
     @Inject
     UserStore users;
 
     @Inject
-    Pbkdf2PasswordHash hash;
+    Passwords passwords;
 
-    @PostConstruct
-    void chooseHash() {
-        hash.initialize(Map.of(
-                "Pbkdf2PasswordHash.Algorithm", "PBKDF2WithHmacSHA512", "Pbkdf2PasswordHash.Iterations", "210000"));
+    @Inject
+    Outsiders outsiders;
+
+    @Inject
+    Trail trail;
+
+    @Inject
+    Site site;
+
+    /** A name that a local user has is never tried in the directory. */
+    public User withPassword(String typedName, String password, String address) {
+        String name = typedName.strip().toLowerCase(Locale.ROOT);
+        Optional<User> local = users.named(name).filter(User::isLocal);
+        Optional<Supplier<User>> proven = passwords.guess(
+                name,
+                address,
+                () -> passwords.matches(local, password)
+                        ? local.map(user -> () -> user)
+                        : local.isPresent()
+                                ? Optional.empty()
+                                : inDirectory(name, password).map(word -> () -> admit(word, address)));
+        if (proven.isEmpty()) {
+            // A name that nobody has is not recorded, since it is often a password.
+            trail.write(
+                    "",
+                    address,
+                    AuditEvent.Action.SIGN_IN_FAILED,
+                    users.named(name).map(User::name).orElse(""),
+                    "wrong name or password");
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "refusal.password");
+        }
+        return enter(proven.get().get(), address);
     }
 
-    public Optional<User> withPassword(String name, String password) {
-        Optional<User> user =
-                name.indexOf(0) < 0 ? users.named(name.strip().toLowerCase(Locale.ROOT)) : Optional.empty();
-        Optional<String> stored = user.flatMap(User::passwordHash);
-        if (stored.isEmpty()) {
-            // An unknown name takes as long as a wrong password.
-            hash.generate(password.toCharArray());
-            return Optional.empty();
+    private Optional<Vouched> inDirectory(String name, String password) {
+        Optional<PeopleDirectory> directory = site.directory();
+        try {
+            return directory.isPresent() ? directory.get().signIn(name, password) : Optional.empty();
+        } catch (IOException e) {
+            LOG.warn("The directory of users does not answer: {}", Causes.of(e));
+            throw new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.directory");
         }
-        return hash.verify(password.toCharArray(), stored.get()) ? user : Optional.empty();
+    }
+
+    /** Where to send a browser that is to sign in through the provider, and that keeps {@code secret} meanwhile. */
+    public URI toProvider(String secret) {
+        try {
+            return provider().start(secret);
+        } catch (IOException e) {
+            LOG.warn("The OpenID provider does not answer: {}", Causes.of(e));
+            throw new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.provider");
+        }
+    }
+
+    public User fromProvider(String secret, Map<String, List<String>> answer, String address) {
+        Provider provider = provider();
+        Vouched word = passwords
+                .guess(secret, address, () -> {
+                    try {
+                        return Optional.of(provider.finish(secret, answer));
+                    } catch (IOException e) {
+                        trail.write("", address, AuditEvent.Action.SIGN_IN_FAILED, "", Causes.of(e));
+                        return Optional.empty();
+                    }
+                })
+                .orElseThrow(() -> new Refusal(Refusal.Kind.FORBIDDEN, "refusal.provider"));
+        return enter(admit(word, address), address);
+    }
+
+    private Provider provider() {
+        return site.provider().orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "refusal.provider"));
+    }
+
+    private User admit(Vouched word, String address) {
+        return outsiders.admit(word).orElseThrow(() -> {
+            trail.write("", address, AuditEvent.Action.SIGN_IN_FAILED, word.name(), "in no group that may sign in");
+            return new Refusal(Refusal.Kind.FORBIDDEN, "refusal.no-group");
+        });
+    }
+
+    private User enter(User user, String address) {
+        if (user.isDisabled()) {
+            trail.write("", address, AuditEvent.Action.SIGN_IN_FAILED, user.name(), "disabled");
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "refusal.disabled");
+        }
+        trail.write(
+                user.id(),
+                address,
+                AuditEvent.Action.SIGN_IN,
+                user.name(),
+                user.origin().toString());
+        return user;
     }
 
     public Optional<User> withToken(String secret) {
-        return users.withToken(secret);
+        return users.withToken(secret, Instant.now()).flatMap(this::stillAdmitted);
     }
 
-    /** Creates the first admin. A secret goes to its file before the database, so that a crash cannot leave one that nobody knows. */
-    public void ensureAdmin(Home home, boolean newPassword, String node, boolean newHome) throws IOException {
-        Optional<User> existing = users.named(FIRST_USER);
-        User admin = existing.orElseGet(() -> new User(FIRST_USER, true, Instant.now()));
-        if (existing.isEmpty() || newPassword) {
-            String password = Secrets.random(20);
-            Home.writeSecret(home.newAdminPassword(), password);
-            admin.changePassword(hash.generate(password.toCharArray()));
-            try {
-                users.save(admin);
-            } catch (RuntimeException e) {
-                // Another node that started at the same moment may have made the admin.
-                Files.delete(home.newAdminPassword());
-                admin = users.named(FIRST_USER)
-                        .filter(other -> existing.isEmpty())
-                        .orElseThrow(() -> e);
-            }
-        }
-        ensureToken(home, admin, node, newHome);
+    /** As they are now, unless the session has been ended. */
+    public Optional<User> inSession(String id, int epoch) {
+        return users.find(id).flatMap(this::stillAdmitted).filter(user -> user.sessionEpoch() == epoch);
     }
 
-    /** Each node has a token of its own. A home that is older than that rule knows its token by the bare name. */
-    private void ensureToken(Home home, User admin, String node, boolean newHome) throws IOException {
-        String file = home.adminToken().getFileName().toString();
-        String token = Files.exists(home.adminToken())
-                ? Files.readString(home.adminToken()).strip()
-                : "";
-        if (users.withToken(token).map(User::id).filter(admin.id()::equals).isEmpty()) {
-            token = "berth_" + Secrets.random(40);
-            Home.writeSecret(home.adminToken(), token);
-        }
-        users.replaceToken(
-                token, admin, newHome ? List.of(file + "@" + node) : List.of(file + "@" + node, file), Instant.now());
+    private Optional<User> stillAdmitted(User user) {
+        return user.isDisabled() ? Optional.empty() : user.isLocal() ? Optional.of(user) : outsiders.confirm(user);
     }
 }

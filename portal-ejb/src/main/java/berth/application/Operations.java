@@ -1,9 +1,11 @@
 package berth.application;
 
+import berth.description.JobDescription;
 import berth.dispatch.Job;
 import berth.dispatch.JobStore;
 import berth.dispatch.Outputs;
 import berth.dispatch.Stuck;
+import berth.identity.AuditEvent;
 import berth.identity.User;
 import berth.identity.UserStore;
 import berth.placement.Situation;
@@ -26,17 +28,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The admin's view of all jobs, and of the portal's own work. */
 @Stateless
 @RolesAllowed(User.ADMIN)
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Operations {
-    private static final Logger AUDIT = LoggerFactory.getLogger("berth.audit");
 
-    /** @param dead whether its cluster does not answer or is gone from the settings, so that the job can be given up */
+    /** @param dead whether its cluster does not answer, to anybody or to its owner, or is gone from the settings, so that the job can be given up */
     public record Row(Job job, String owner, Optional<Message> stuck, boolean dead) {}
 
     @Inject
@@ -44,6 +43,9 @@ public class Operations {
 
     @Inject
     JobStore store;
+
+    @Inject
+    Trail trail;
 
     @Inject
     UserStore users;
@@ -75,9 +77,10 @@ public class Operations {
 
     private Predicate<Job> onDeadCluster() {
         Map<String, Situation.Login> logins = site.logins();
-        return job -> Optional.ofNullable(logins.get(job.cluster()))
-                .filter(login -> login.outage().isEmpty())
-                .isEmpty();
+        return job -> (job.lane().person().isPresent() && job.isCutOff())
+                || Optional.ofNullable(logins.get(job.cluster()))
+                        .filter(login -> login.outage().isEmpty())
+                        .isEmpty();
     }
 
     /** Stops waiting for a dead cluster. */
@@ -86,8 +89,11 @@ public class Operations {
         if (job.outputs() == Outputs.PENDING && !onDeadCluster().test(job)) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-dead", job.cluster());
         }
-        AUDIT.info("Admin {} gave up job {}", caller.getCallerPrincipal().getName(), job.id());
-        return store.update(job.id(), current -> current.giveUp(Instant.now()));
+        boolean owesOutputs = JobDescription.parse(store.record(job.id()).description()).outputs().stream()
+                .anyMatch(output -> !output.isPattern());
+        Job given = store.update(job.id(), current -> current.giveUp(owesOutputs, Instant.now()));
+        trail.done(caller.getCallerPrincipal().getName(), AuditEvent.Action.JOB_GIVE_UP, job.id(), job.queueId());
+        return given;
     }
 
     public String metrics() {
@@ -96,9 +102,7 @@ public class Operations {
 
     /** A file with every row of the database as it is at one moment, for a backup. The caller deletes it. */
     public Path dump() throws IOException {
-        AUDIT.info(
-                "Admin {} took a copy of the database",
-                caller.getCallerPrincipal().getName());
+        trail.looks(caller.getCallerPrincipal().getName(), AuditEvent.Action.DATABASE_COPY, "", "");
         Path file = Files.createTempFile(Files.createDirectories(site.uploads()), "database", "");
         try (OutputStream out = Files.newOutputStream(file)) {
             site.dump(out);

@@ -2,6 +2,7 @@ package berth.application;
 
 import berth.catalogue.DirectoryTree;
 import berth.catalogue.Finding;
+import berth.identity.AuditEvent;
 import berth.identity.User;
 import berth.text.BadValue;
 import berth.text.Fields;
@@ -17,8 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The admin's view of what is published, and hold on it. */
 @Stateless
@@ -26,7 +25,7 @@ import org.slf4j.LoggerFactory;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Oversight {
     public static final int LONGEST_MESSAGE = 500;
-    private static final Logger AUDIT = LoggerFactory.getLogger("berth.audit");
+
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     @Inject
@@ -34,6 +33,9 @@ public class Oversight {
 
     @Inject
     PauseStore pauses;
+
+    @Inject
+    Trail trail;
 
     @Resource
     SessionContext caller;
@@ -44,7 +46,8 @@ public class Oversight {
 
     /** @return whether the reading has ended; a slow one goes on in the background */
     public boolean refresh(String source) {
-        return site.refresh(known(source), PATIENCE);
+        done(AuditEvent.Action.SOURCE_REFRESH, known(source), "");
+        return site.refresh(source, PATIENCE);
     }
 
     /** The worst first. */
@@ -75,13 +78,13 @@ public class Oversight {
             throw InvalidInput.of("message", "value", e.message());
         }
         pauses.put(new Pause(queueId, message.strip(), Instant.now()));
-        AUDIT.info("Admin {} paused {}: {}", caller.getCallerPrincipal().getName(), queueId, message.strip());
+        done(AuditEvent.Action.QUEUE_PAUSE, queueId, message.strip());
     }
 
     public void resume(String queueId) {
         if (pauses.all().containsKey(queueId)) {
             pauses.remove(queueId);
-            AUDIT.info("Admin {} resumed {}", caller.getCallerPrincipal().getName(), queueId);
+            done(AuditEvent.Action.QUEUE_RESUME, queueId, "");
         }
     }
 
@@ -90,5 +93,9 @@ public class Oversight {
             throw new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-source", source);
         }
         return source;
+    }
+
+    private void done(AuditEvent.Action action, String subject, String detail) {
+        trail.done(caller.getCallerPrincipal().getName(), action, subject, detail);
     }
 }

@@ -9,6 +9,7 @@ import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.placement.Planner;
 import berth.placement.Situation;
+import berth.scheduler.Lane;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
 import berth.settings.Settings;
@@ -21,10 +22,8 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -49,6 +48,9 @@ public class Planning {
 
     @Inject
     PauseStore pauses;
+
+    @Inject
+    Logins logins;
 
     @Resource
     SessionContext caller;
@@ -76,11 +78,18 @@ public class Planning {
         return pauses.all().values().stream().collect(Collectors.toMap(Pause::queueId, Pause::message));
     }
 
-    /** The cluster {@code local} runs jobs as the portal's own account, so it is for admins only. */
     public Set<String> usableClusters() {
-        return site.schedulers().keySet().stream()
-                .filter(name -> !name.equals(Settings.LOCAL) || caller.isCallerInRole(User.ADMIN))
-                .collect(Collectors.toSet());
+        return Set.copyOf(usable().keySet());
+    }
+
+    /** The cluster {@code local} runs jobs as the portal's own account, so it is for admins only. */
+    private Map<String, Situation.Login> usable() {
+        Map<String, Situation.Login> usable =
+                logins.usableBy(caller.getCallerPrincipal().getName());
+        if (!caller.isCallerInRole(User.ADMIN)) {
+            usable.remove(Settings.LOCAL);
+        }
+        return usable;
     }
 
     public Plan plan(JobDescription job) {
@@ -89,25 +98,22 @@ public class Planning {
 
     /** @param wanted the id of the one queue that may be chosen */
     public Plan plan(JobDescription job, Optional<String> wanted) {
-        return planner(usableClusters()).plan(job, wanted);
+        return planner(usable()).plan(job, wanted);
     }
 
     /** On any cluster but this one, even if the job's {@code queue} names it. */
     public Plan planAwayFrom(String cluster, JobDescription job, Optional<String> wanted) {
-        return planner(usableClusters().stream()
-                        .filter(name -> !name.equals(cluster))
-                        .collect(Collectors.toSet()))
-                .plan(job.with(Map.of("queue", Optional.empty())), wanted);
+        Map<String, Situation.Login> others = usable();
+        others.remove(cluster);
+        return planner(others).plan(job.with(Map.of("queue", Optional.empty())), wanted);
     }
 
-    private Planner planner(Set<String> usable) {
-        Map<String, Situation.Login> logins = new HashMap<>(site.logins());
-        logins.keySet().retainAll(usable);
+    private Planner planner(Map<String, Situation.Login> usable) {
         return new Planner(
                 catalogue(),
                 new Situation(
                         Instant.now(),
-                        Optional.of(logins),
+                        Optional.of(usable),
                         store.active().stream()
                                 .map(Job::load)
                                 .collect(Collectors.groupingBy(Situation.OwnJob::cluster)),
@@ -116,13 +122,14 @@ public class Planning {
 
     /** The batch script of a plan that has a queue, with stand-ins for the id and token that a job gets when it is accepted. */
     public String preview(Plan plan) {
-        Scheduler scheduler = schedulerOf(site, plan);
+        Scheduler scheduler = site.scheduler(laneOf(plan)).orElseThrow();
         return scheduler.script(Launch.of(plan, scheduler.area(), "JOB_ID", "TOKEN"));
     }
 
-    static Scheduler schedulerOf(Site site, Plan plan) {
+    /** The caller's login to the cluster that the plan has chosen. */
+    public Lane laneOf(Plan plan) {
         Candidate chosen = plan.chosen().orElseThrow(() -> new Refusal(plan));
-        return Objects.requireNonNull(
-                site.schedulers().get(chosen.queue().cluster().name()));
+        return logins.lane(
+                caller.getCallerPrincipal().getName(), chosen.queue().cluster().name());
     }
 }

@@ -1,6 +1,7 @@
 package berth.application;
 
 import berth.placement.Plan;
+import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.Message;
 import jakarta.ejb.ApplicationException;
@@ -11,10 +12,12 @@ import java.util.Optional;
 @ApplicationException
 public final class Refusal extends RuntimeException {
     public enum Kind {
+        FORBIDDEN,
         NOT_FOUND,
         CONFLICT,
         TOO_LARGE,
         NOTHING_FITS,
+        TOO_MANY,
         UNAVAILABLE
     }
 
@@ -25,6 +28,10 @@ public final class Refusal extends RuntimeException {
         super(Message.of(code, arguments).text());
         this.kind = kind;
         this.plan = Optional.empty();
+    }
+
+    public static Refusal ofDescription(Limits limits) {
+        return new Refusal(Kind.TOO_LARGE, "refusal.description-too-large", limits.description());
     }
 
     static Refusal ofStorage(IOException e) {

@@ -5,7 +5,12 @@ import berth.catalogue.Finding;
 import berth.catalogue.RawEntry;
 import berth.dispatch.Crew;
 import berth.dispatch.JobFiles;
+import berth.identity.ClusterAccount;
+import berth.identity.PeopleDirectory;
+import berth.identity.Provider;
 import berth.placement.Situation;
+import berth.placement.Standing;
+import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -60,9 +65,22 @@ public interface Site {
     /** By cluster name, for each that Berth has a way into. */
     Map<String, Situation.Login> logins();
 
-    /** By cluster name. */
+    /** By cluster name, as the portal's own account. */
     Map<String, Scheduler> schedulers();
 
-    /** Tells a cluster's workers that there is something new to do. */
-    void wake(String cluster);
+    /** Empty if the cluster is not in the settings. */
+    Optional<Scheduler> scheduler(Lane lane);
+
+    /** Logs in as a user, and asks what their account may use. */
+    Standing examine(Lane lane) throws IOException;
+
+    /** Makes a key pair for the account. */
+    void giveKey(ClusterAccount account) throws IOException;
+
+    Optional<PeopleDirectory> directory();
+
+    Optional<Provider> provider();
+
+    /** Tells a login's workers that there is something new to do. */
+    void wake(Lane lane);
 }

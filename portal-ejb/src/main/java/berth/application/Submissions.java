@@ -7,14 +7,18 @@ import berth.dispatch.Job;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobStore;
+import berth.identity.AuditEvent;
 import berth.identity.User;
 import berth.placement.Plan;
+import berth.scheduler.Lane;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
+import berth.settings.Settings;
 import berth.text.DataSize;
 import berth.text.InputError;
 import berth.text.InvalidInput;
 import berth.text.Json;
+import berth.text.Log;
 import berth.text.Node;
 import berth.text.Secrets;
 import jakarta.annotation.Resource;
@@ -32,22 +36,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Accepts jobs. */
 @Stateless
 @RolesAllowed(User.USER)
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Submissions {
-    private static final Logger LOG = LoggerFactory.getLogger(Submissions.class);
+    private static final Log LOG = new Log(Submissions.class);
     private static final DataSize LIGHT = DataSize.mebibytes(4);
     private static final int LONGEST_KEY = 200;
     /** Each plan must see the jobs accepted before it, or a burst would all go to one queue. */
-    private static final Object ONE_AT_A_TIME = new Object();
+    private static final Lock ONE_AT_A_TIME = new ReentrantLock(true);
+
+    /** By user. Each has only one request in the line for that lock, so that a burst does not hold up the others. */
+    private static final Map<String, Object> IN_LINE = new ConcurrentHashMap<>();
 
     @Inject
     Site site;
@@ -61,11 +69,31 @@ public class Submissions {
     @Inject
     Jobs jobs;
 
+    @Inject
+    Quotas quotas;
+
+    @Inject
+    Trail trail;
+
+    @Inject
+    Settings settings;
+
     @Resource
     SessionContext caller;
 
     public Upload newUpload() {
-        return new Upload(site.uploads());
+        return new Upload(
+                site.uploads(),
+                settings.limits(),
+                quotas.spaceOf(caller.getCallerPrincipal().getName()));
+    }
+
+    /** Refuses a job with files of this size before they are sent, if it would be refused afterwards. */
+    public void expect(DataSize size, Optional<String> key) {
+        String owner = caller.getCallerPrincipal().getName();
+        if (key.flatMap(text -> store.findByKey(owner, text)).isEmpty()) {
+            quotas.check(owner, size);
+        }
     }
 
     /**
@@ -83,7 +111,10 @@ public class Submissions {
                 caller.getCallerPrincipal().getName(),
                 key,
                 Secrets.sha256(Json.value(new TreeMap<>(typed.fields())) + upload.digest()));
-        return once(request, () -> accept(request, plan(typed, upload, shownQueue), upload.size(), upload::linkInto));
+        return once(request, () -> {
+            quotas.check(request.ownerId(), upload.size());
+            return accept(request, plan(typed, upload, shownQueue), upload.size(), upload::linkInto);
+        });
     }
 
     /** Where a job that has not started could go instead. */
@@ -105,26 +136,27 @@ public class Submissions {
             if (plan.chosen().isEmpty()) {
                 throw new Refusal(plan);
             }
+            Path sent = site.files().sent(old.id());
+            DataSize size = new DataSize(FileUtils.sizeOfDirectory(sent.toFile()));
+            quotas.check(request.ownerId(), size);
             if (!jobs.cancel(id).mayBePlannedAgain()) {
                 throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-replan");
             }
-            Path sent = site.files().sent(old.id());
-            return accept(
-                    request,
-                    plan,
-                    new DataSize(FileUtils.sizeOfDirectory(sent.toFile())),
-                    target -> JobFiles.link(sent, JobFiles.namesIn(sent), target));
+            return accept(request, plan, size, target -> JobFiles.link(sent, JobFiles.namesIn(sent), target));
         });
     }
 
     private Job once(Job.Request request, IOSupplier<Job> acceptance) throws IOException {
-        synchronized (ONE_AT_A_TIME) {
+        synchronized (IN_LINE.computeIfAbsent(request.ownerId(), any -> new Object())) {
             Optional<Job> earlier = earlier(request);
+            ONE_AT_A_TIME.lock();
             try {
                 return earlier.isPresent() ? earlier.get() : acceptance.get();
             } catch (RuntimeException e) {
                 // The same request may have reached another node too.
                 return earlier(request).orElseThrow(() -> e);
+            } finally {
+                ONE_AT_A_TIME.unlock();
             }
         }
     }
@@ -163,11 +195,16 @@ public class Submissions {
     }
 
     private Job accept(Job.Request request, Plan plan, DataSize size, IOConsumer<Path> files) {
-        Scheduler scheduler = Planning.schedulerOf(site, plan);
+        Lane lane = planning.laneOf(plan);
+        Scheduler scheduler = site.scheduler(lane).orElseThrow();
         Launch launch = Launch.of(plan, scheduler.area(), Secrets.random(10), Secrets.random(20));
         boolean heavy = size.exceeds(LIGHT)
                 || plan.job().inputs().stream().anyMatch(input -> input.from() instanceof Place.OnCluster);
-        Job job = new Job(request, launch, scheduler.account(), heavy, Instant.now());
+        Job job = new Job(
+                request,
+                launch,
+                new Job.Passage(scheduler.account(), lane.person().isPresent(), size.bytes(), heavy),
+                Instant.now());
         JobRecord record = new JobRecord(job.id(), plan, scheduler.script(launch));
         Path sent = site.files().sent(job.id());
         try {
@@ -179,7 +216,12 @@ public class Submissions {
         store.add(job, record);
         site.secure(job.id());
         LOG.info("Job {} of user {} is accepted for {}", job.id(), job.ownerId(), job.queueId());
-        site.wake(job.cluster());
+        site.wake(lane);
+        trail.done(
+                job.ownerId(),
+                AuditEvent.Action.JOB_SUBMIT,
+                job.id(),
+                job.name() + " on " + job.queueId() + " as " + scheduler.account());
         return job;
     }
 }

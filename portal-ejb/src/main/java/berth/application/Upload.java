@@ -5,39 +5,55 @@ import berth.description.JobDescription;
 import berth.description.Place;
 import berth.description.WorkPath;
 import berth.dispatch.JobFiles;
-import berth.text.BadValue;
+import berth.settings.Limits;
 import berth.text.DataSize;
 import berth.text.InputError;
 import berth.text.InvalidInput;
 import berth.text.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.input.BoundedInputStream;
 
 /** The files sent with a job that has not been accepted yet. */
 public final class Upload implements AutoCloseable {
-    public static final DataSize LARGEST = DataSize.gibibytes(20);
+    /** The owner's storage. */
+    public interface Space {
+        /** Counts more bytes, or fewer. It counts them even if it refuses them. */
+        void grow(long bytes);
+    }
+
+    private static final int BUFFER = 1 << 16;
 
     private record Sent(DataSize size, String digest) {}
 
     private final Path directory;
     private final Map<String, Sent> files = new TreeMap<>();
 
-    Upload(Path area) {
+    private final Limits limits;
+    private final Space space;
+    /** With the files that are still on their way. */
+    private final AtomicLong bytes = new AtomicLong();
+
+    private boolean closed;
+
+    Upload(Path area, Limits limits, Space space) {
         directory = area.resolve(Secrets.random(16));
+        this.limits = limits;
+        this.space = space;
     }
 
     /** Replaces a file of the same name. The other methods do not wait for a transfer. */
@@ -52,38 +68,48 @@ public final class Upload implements AutoCloseable {
     private void receive(String name, InputStream content) throws IOException {
         Path partial = Files.createDirectories(directory).resolveSibling(Secrets.random(16));
         MessageDigest digest = Secrets.sha256();
-        long room = LARGEST.bytes() - size().bytes();
+        long size = 0;
         try {
-            long size = Files.copy(
-                    new DigestInputStream(
-                            BoundedInputStream.builder()
-                                    .setInputStream(content)
-                                    .setMaxCount(room + 1)
-                                    .get(),
-                            digest),
-                    partial);
-            if (size > room) {
-                throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", LARGEST);
+            try (OutputStream out = Files.newOutputStream(partial)) {
+                byte[] buffer = new byte[BUFFER];
+                for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
+                    size += count;
+                    grow(count);
+                    digest.update(buffer, 0, count);
+                    out.write(buffer, 0, count);
+                }
             }
             keep(partial, name, new Sent(new DataSize(size), HexFormat.of().formatHex(digest.digest())));
+            size = 0;
         } finally {
+            grow(-size);
             Files.deleteIfExists(partial);
         }
     }
 
+    private void grow(long count) {
+        long total = bytes.addAndGet(count);
+        space.grow(count);
+        if (count > 0 && total > limits.upload().bytes()) {
+            throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", limits.upload());
+        }
+    }
+
     private synchronized void keep(Path whole, String name, Sent sent) throws IOException {
-        Path file = directory.resolve(name);
+        if (closed) {
+            throw new IOException("the form has been closed");
+        }
+        Path file = directory.resolve(checked(name));
         Files.createDirectories(file.getParent());
         Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
-        files.put(name, sent);
+        Optional.ofNullable(files.put(name, sent))
+                .ifPresent(replaced -> grow(-replaced.size().bytes()));
     }
 
     private synchronized String checked(String typedName) {
-        String name;
-        try {
-            name = WorkPath.checked(typedName);
-        } catch (BadValue e) {
-            throw InvalidInput.of("file", "value", e.message());
+        String name = InvalidInput.naming("file", () -> WorkPath.checked(typedName));
+        if (files.size() >= limits.files() && !files.containsKey(name)) {
+            throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.too-many-files", limits.files());
         }
         if (Files.isDirectory(directory.resolve(name)) || WorkPath.parents(name).anyMatch(files::containsKey)) {
             throw InvalidInput.of("file", "upload.file-and-directory", name);
@@ -96,7 +122,9 @@ public final class Upload implements AutoCloseable {
     }
 
     public synchronized void remove(String name) throws IOException {
-        if (files.remove(name) != null) {
+        Sent removed = closed ? null : files.remove(name);
+        if (removed != null) {
+            grow(-removed.size().bytes());
             Files.deleteIfExists(directory.resolve(name));
         }
     }
@@ -148,8 +176,11 @@ public final class Upload implements AutoCloseable {
         JobFiles.link(directory, files.keySet(), target);
     }
 
+    /** It still knows what it held, so that the same request is recognised. */
     @Override
     public synchronized void close() {
+        grow(closed ? 0 : -size().bytes());
+        closed = true;
         FileUtils.deleteQuietly(directory.toFile());
     }
 }

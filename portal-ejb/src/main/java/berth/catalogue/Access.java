@@ -58,8 +58,22 @@ public record Access(List<String> grants, List<String> denials) {
                 rule -> rule.equals("all") || vos.stream().anyMatch(vo -> covers(rule, vo)));
     }
 
-    public boolean admitsAccount(String account) {
-        return admits(rule -> rule.startsWith("account:"), ("account:" + account)::equalsIgnoreCase);
+    /** @param parents the accounts above it. From Slurm 23.02 on, a grant to one of them covers it */
+    public boolean admitsAccount(String account, List<String> parents) {
+        String own = "account:" + account;
+        return admits(
+                rule -> rule.startsWith("account:"),
+                rule -> rule.equalsIgnoreCase(own)
+                        || (grants.contains(rule)
+                                && parents.stream().anyMatch(parent -> rule.equalsIgnoreCase("account:" + parent))));
+    }
+
+    /** A name with a space in it comes from the cluster as two, so a rule with one cannot be checked. */
+    public boolean admitsGroups(List<String> groups) {
+        return grants.stream().anyMatch(rule -> rule.startsWith("group:") && rule.contains(" "))
+                || admits(
+                        rule -> rule.startsWith("group:"),
+                        rule -> groups.stream().anyMatch(group -> rule.equals("group:" + group)));
     }
 
     private boolean admits(Predicate<String> applies, Predicate<String> matches) {

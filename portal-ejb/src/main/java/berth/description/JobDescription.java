@@ -1,6 +1,5 @@
 package berth.description;
 
-import berth.text.DataSize;
 import berth.text.InputError;
 import berth.text.Message;
 import berth.text.Node;
@@ -53,11 +52,13 @@ public record JobDescription(
             "qos",
             "restartable");
 
-    public static final DataSize LARGEST = DataSize.mebibytes(1);
-
     /** @throws InvalidInput with every error in the YAML or JSON text */
     public static JobDescription parse(String text) {
-        return DescriptionReader.read(Yaml.parse(text));
+        return parse(text, Yaml.Bounds.around(text));
+    }
+
+    public static JobDescription parse(String text, Yaml.Bounds bounds) {
+        return DescriptionReader.read(Yaml.parse(text, bounds));
     }
 
     public static JobDescription of(Map<String, ?> fields) {

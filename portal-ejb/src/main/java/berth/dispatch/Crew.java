@@ -1,21 +1,32 @@
 package berth.dispatch;
 
+import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
+import berth.settings.Limits;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
-/** The steps that move one cluster's jobs on, as one node takes them. Each returns whether it did anything. */
+/** The steps that move one lane's jobs on, as one node takes them. Each returns whether it did anything. */
 public final class Crew implements Submitter.Listener {
     private static final int BATCH = 50;
 
     /** What the crews of one node have in common. With no {@code retention}, working directories are kept. */
     public record Base(
-            JobStore store, JobFiles files, Duties duties, Clock clock, String node, Optional<Duration> retention) {}
+            JobStore store,
+            JobFiles files,
+            Duties duties,
+            Clock clock,
+            String node,
+            Optional<Duration> retention,
+            Limits limits) {}
 
-    private final String cluster;
-    private final Duties duties;
+    private final Lane lane;
+    private final Base base;
+    /** That of the cluster's own login, unless this is it. */
+    private final Optional<Crew> head;
+
     private final Leases leases;
     private final Submitter submitter;
     private final Tracker tracker;
@@ -25,40 +36,55 @@ public final class Crew implements Submitter.Listener {
     private final LongAdder delayMillis = new LongAdder();
 
     Crew(String cluster, Scheduler scheduler, Base base, Leases leases) {
-        this.cluster = cluster;
-        this.duties = base.duties();
+        this(Lane.shared(cluster), scheduler, base, leases, Optional.empty());
+    }
+
+    private Crew(Lane lane, Scheduler scheduler, Base base, Leases leases, Optional<Crew> head) {
+        this.lane = lane;
+        this.base = base;
         this.leases = leases;
-        submitter = new Submitter(scheduler, base.store(), base.files(), base.clock(), this);
-        tracker = new Tracker(cluster, scheduler, base.store(), base.clock());
-        fetcher = new Fetcher(scheduler, base.store(), base.files(), base.clock());
+        this.head = head;
+        submitter = new Submitter(scheduler, base.store(), base.files(), base.clock(), head.orElse(this));
+        tracker = new Tracker(lane, scheduler, base.store(), base.clock());
+        fetcher = new Fetcher(scheduler, base.store(), base.files(), base.clock(), base.limits());
         sweeper = base.retention()
-                .map(time -> new Sweeper(cluster, scheduler, base.store(), base.files(), base.clock(), time));
+                .map(time -> new Sweeper(lane, scheduler, base.store(), base.files(), base.clock(), time));
+    }
+
+    /** For a user's own login to this cluster. */
+    Crew beside(Lane users, Scheduler scheduler) {
+        return new Crew(users, scheduler, base, leases, Optional.of(this));
     }
 
     boolean submit() {
-        return leases.work(cluster, JobStore.Work.SUBMIT, BATCH, submitter::submit);
+        return leases.work(lane, JobStore.Work.SUBMIT, BATCH, submitter::submit);
     }
 
     boolean upload() {
-        return leases.work(cluster, JobStore.Work.SUBMIT_HEAVY, 1, submitter::submit);
+        return leases.work(lane, JobStore.Work.SUBMIT_HEAVY, 1, submitter::submit);
     }
 
     boolean fetch() {
-        return leases.work(cluster, JobStore.Work.FETCH, 1, fetcher::fetch);
+        return leases.work(lane, JobStore.Work.FETCH, 1, fetcher::fetch);
     }
 
     boolean track() {
-        if (!duties.watches(cluster)) {
+        if (!base.duties().watches(lane.cluster())) {
             tracker.forget();
             return false;
         }
         boolean moved = tracker.round();
-        duties.report(cluster, tracker.outage());
+        // What a user's own shell says is no evidence about the cluster.
+        if (head.isEmpty()) {
+            base.duties().report(lane.cluster(), tracker.outage());
+        }
         return moved;
     }
 
     boolean sweep() {
-        return sweeper.isPresent() && duties.watches(cluster) && sweeper.get().sweep();
+        return sweeper.isPresent()
+                && base.duties().watches(lane.cluster())
+                && sweeper.get().sweep();
     }
 
     @Override

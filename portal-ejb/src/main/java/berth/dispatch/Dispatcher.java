@@ -1,88 +1,88 @@
 package berth.dispatch;
 
-import berth.scheduler.Scheduler;
+import berth.scheduler.Gateway;
+import berth.scheduler.Lane;
 import berth.text.Causes;
+import berth.text.Log;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The threads that move jobs on. Each cluster has its own, so that a slow or dead one delays no other. */
+/** Keeps a {@link Team} for each cluster, and one for each user's own login while it has work. So neither a dead cluster nor a user's slow shell delays another. */
 public final class Dispatcher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
-    private static final int TRANSFERS = 2;
-    private static final Duration ROUND = Duration.ofMillis(300);
-    private static final Duration QUIET_ROUND = Duration.ofSeconds(5);
-    private static final Duration IDLE = Duration.ofSeconds(3);
-    private static final Duration SWEEP = Duration.ofSeconds(20);
+    private static final Log LOG = new Log(Dispatcher.class);
+    private static final int SHARED_TRANSFERS = 2;
+    private static final Duration MUSTER = Duration.ofSeconds(5);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(12);
 
-    private final Duties duties;
+    private final Map<String, Gateway> gateways;
+    private final Crew.Base base;
+    private final ThreadFactory threads;
     private final Leases leases;
     private final Map<String, Crew> crews = new TreeMap<>();
-    private final Map<String, List<Worker>> workers = new HashMap<>();
-    private final List<Worker> background = new ArrayList<>();
+    private final Map<Lane, Team> teams = new ConcurrentHashMap<>();
+    private final Worker heart;
+    private final Worker muster;
+    private boolean closed;
 
-    public Dispatcher(Map<String, Scheduler> schedulers, Crew.Base base, ThreadFactory threads) {
-        duties = base.duties();
+    public Dispatcher(Map<String, Gateway> gateways, Crew.Base base, ThreadFactory threads) {
+        this.gateways = gateways;
+        this.base = base;
+        this.threads = threads;
         leases = new Leases(base.store(), base.clock(), base.node());
         Duration beat = Leases.LENGTH.dividedBy(5);
-        background.add(new Worker(threads, "leases", beat, beat, () -> {
+        heart = new Worker(threads, "leases", beat, beat, () -> {
             leases.extend();
-            duties.renew();
+            base.duties().renew();
             return false;
-        }));
-        schedulers.forEach((cluster, scheduler) -> {
-            Crew crew = new Crew(cluster, scheduler, base, leases);
-            List<Worker> movers = new ArrayList<>();
-            List<Worker> all = new ArrayList<>(List.of(
-                    new Worker(threads, cluster + "-track", ROUND, QUIET_ROUND, spaced(waking(movers, crew::track)))));
-            movers.add(new Worker(threads, cluster + "-submit", IDLE, IDLE, waking(all, crew::submit)));
-            for (int i = 0; i < TRANSFERS; i++) {
-                movers.add(new Worker(threads, cluster + "-upload", IDLE, IDLE, waking(all, crew::upload)));
-                movers.add(new Worker(threads, cluster + "-fetch", IDLE, IDLE, waking(movers, crew::fetch)));
-            }
-            all.addAll(movers);
-            background.add(new Worker(threads, cluster + "-sweep", IDLE, SWEEP, crew::sweep));
-            workers.put(cluster, all);
+        });
+        muster = new Worker(threads, "muster", MUSTER, MUSTER, this::muster);
+        gateways.forEach((cluster, gateway) -> {
+            Crew crew = new Crew(cluster, gateway.own(), base, leases);
             crews.put(cluster, crew);
+            teams.put(Lane.shared(cluster), new Team(Lane.shared(cluster), crew, SHARED_TRANSFERS, threads));
         });
     }
 
-    /** A step that has done something may have made work for others. */
-    private static BooleanSupplier waking(List<Worker> others, BooleanSupplier step) {
-        return () -> {
-            boolean worked = step.getAsBoolean();
-            if (worked) {
-                others.forEach(Worker::wake);
-            }
-            return worked;
-        };
+    private boolean muster() {
+        Instant now = base.clock().instant();
+        staff(base.store().personalLanes(base.retention().map(now::minus), now));
+        gateways.values().forEach(Gateway::rest);
+        return false;
     }
 
-    /** However often a burst wakes the tracker, its rounds on the login node stay apart. */
-    private static BooleanSupplier spaced(BooleanSupplier round) {
-        AtomicLong last = new AtomicLong(System.nanoTime());
-        return () -> {
-            LockSupport.parkNanos(last.get() + ROUND.toNanos() - System.nanoTime());
-            last.set(System.nanoTime());
-            return round.getAsBoolean();
-        };
+    private synchronized void staff(Set<Lane> busy) {
+        if (closed) {
+            return;
+        }
+        for (Lane lane : List.copyOf(teams.keySet())) {
+            if (lane.person().isPresent() && !busy.contains(lane)) {
+                Objects.requireNonNull(teams.remove(lane)).workers().forEach(Worker::stop);
+            }
+        }
+        for (Lane lane : busy) {
+            Gateway gateway = gateways.get(lane.cluster());
+            Crew head = crews.get(lane.cluster());
+            if (gateway != null && head != null && !teams.containsKey(lane)) {
+                Team team = new Team(
+                        lane, head.beside(lane, gateway.as(lane.person().orElseThrow())), 1, threads);
+                teams.put(lane, team);
+                team.workers().forEach(Worker::start);
+            }
+        }
     }
 
     private List<Worker> everyWorker() {
-        return Stream.concat(background.stream(), workers.values().stream().flatMap(List::stream))
+        return Stream.concat(Stream.of(heart, muster), teams.values().stream().flatMap(Team::workers))
                 .toList();
     }
 
@@ -91,8 +91,8 @@ public final class Dispatcher implements AutoCloseable {
         everyWorker().forEach(Worker::start);
     }
 
-    public void wake(String cluster) {
-        workers.getOrDefault(cluster, List.of()).forEach(Worker::wake);
+    public void wake(Lane lane) {
+        Optional.ofNullable(teams.get(lane)).ifPresentOrElse(Team::wake, muster::wake);
     }
 
     /** By cluster. */
@@ -103,6 +103,9 @@ public final class Dispatcher implements AutoCloseable {
     /** Lets the steps that are under way end, and then hands this node's work to the others at once. */
     @Override
     public void close() {
+        synchronized (this) {
+            closed = true;
+        }
         everyWorker().forEach(Worker::stop);
         Instant deadline = Instant.now().plus(LONGEST_STOP);
         long unfinished = everyWorker().stream()
@@ -110,7 +113,7 @@ public final class Dispatcher implements AutoCloseable {
                 .count();
         try {
             leases.breakOwn();
-            duties.release();
+            base.duties().release();
             LOG.info("Dispatch has stopped, with {} steps cut short", unfinished);
         } catch (RuntimeException e) {
             LOG.warn("Dispatch has stopped, and its leases must run out: {}", Causes.of(e));

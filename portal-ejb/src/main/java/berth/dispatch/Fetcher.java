@@ -3,8 +3,12 @@ package berth.dispatch;
 import berth.description.JobDescription;
 import berth.description.Output;
 import berth.scheduler.Delivery;
+import berth.scheduler.Room;
 import berth.scheduler.Scheduler;
+import berth.settings.Limits;
 import berth.text.Causes;
+import berth.text.DataSize;
+import berth.text.Log;
 import berth.text.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,21 +16,24 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Brings back the outputs of a job that has ended, and gives it its final state. */
 final class Fetcher {
-    private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+    private static final Log LOG = new Log(Fetcher.class);
     /** A network file system may show a file some seconds after a node wrote it. */
     private static final Duration FILE_SYSTEM_LAG = Duration.ofSeconds(15);
 
+    /** So that a user whose storage is full still gets the logs. */
+    private static final DataSize LEAST_ROOM = DataSize.mebibytes(1);
+
+    private final Limits limits;
     private final Scheduler scheduler;
     private final JobStore store;
     private final JobFiles files;
     private final Clock clock;
 
-    Fetcher(Scheduler scheduler, JobStore store, JobFiles files, Clock clock) {
+    Fetcher(Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Limits limits) {
+        this.limits = limits;
         this.scheduler = scheduler;
         this.store = store;
         this.files = files;
@@ -41,7 +48,8 @@ final class Fetcher {
                 List<Output> outputs = JobDescription.parse(
                                 store.record(job.id()).description())
                         .outputs();
-                Delivery delivery = scheduler.fetch(job.ticket(), outputs, files.results(job.id()), patient);
+                Delivery delivery =
+                        scheduler.fetch(job.ticket(), outputs, files.results(job.id()), roomFor(job), patient);
                 if (patient && !delivery.missing().isEmpty()) {
                     hold.update(
                             job,
@@ -59,5 +67,11 @@ final class Fetcher {
                 hold.update(job, current -> current.fetchFailed(Causes.of(e), clock.instant(), until));
             }
         }
+    }
+
+    /** What an earlier fetch brought is replaced, and so is room again. */
+    private Room roomFor(Job job) {
+        long free = limits.storage().bytes() - store.bytesOf(job.ownerId()) + job.fetchedBytes();
+        return new Room(Math.max(LEAST_ROOM.bytes(), free), limits.files());
     }
 }

@@ -3,7 +3,9 @@ package berth.dispatch;
 import berth.description.Program;
 import berth.placement.Reservation;
 import berth.placement.Situation;
+import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
+import berth.scheduler.Lane;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
 import berth.scheduler.Submission;
@@ -52,6 +54,7 @@ public class Job {
     private String cluster;
     private String queue;
     private String clusterAccount;
+    private boolean personal;
     private String area;
     private String token;
     private String reservation;
@@ -76,7 +79,9 @@ public class Job {
     @Enumerated(EnumType.STRING)
     private Directory directory;
 
+    private long sentBytes;
     private long fetchedBytes;
+    private boolean filesDeleted;
 
     @Enumerated(EnumType.STRING)
     private @Nullable JobState ending;
@@ -102,10 +107,17 @@ public class Job {
     /** Who asked, and how to recognise the same request again. */
     public record Request(String ownerId, Optional<String> idempotencyKey, String digest) {}
 
+    /**
+     * How the job gets to its cluster.
+     *
+     * @param personal whether the account is the owner's own
+     * @param heavy whether staging may take long, so that it must not hold up other jobs
+     */
+    public record Passage(String account, boolean personal, long sentBytes, boolean heavy) {}
+
     protected Job() {}
 
-    /** @param heavy whether staging may take long, so that it must not hold up other jobs */
-    public Job(Request request, Launch launch, String clusterAccount, boolean heavy, Instant now) {
+    public Job(Request request, Launch launch, Passage passage, Instant now) {
         Ticket ticket = launch.ticket();
         publicId = ticket.jobId();
         ownerId = request.ownerId();
@@ -118,12 +130,14 @@ public class Job {
                 launch.job().program().command() instanceof Program.Executable executable ? executable.path() : "";
         searchText = String.join("\n", publicId, name, cluster + "/" + queue, program)
                 .toLowerCase(Locale.ROOT);
-        this.clusterAccount = clusterAccount;
+        clusterAccount = passage.account();
+        personal = passage.personal();
+        sentBytes = passage.sentBytes();
         area = ticket.area();
         token = ticket.token();
         reservation = ticket.reservation().toJson().toString();
         restartable = ticket.restartable();
-        this.heavy = heavy;
+        heavy = passage.heavy();
         state = JobState.ACCEPTED;
         reason = new Note(Message.of("reason.accepted", cluster + "/" + queue));
         outputs = Outputs.PENDING;
@@ -174,9 +188,17 @@ public class Job {
         return attempts > 1 ? Submission.Before.STAGED : Submission.Before.NOTHING;
     }
 
-    /** Stops waiting for a dead cluster. An ending that is known stands, and the outputs can still be fetched if the cluster comes back. */
-    public void giveUp(Instant now) {
+    /**
+     * Stops waiting for a dead cluster. An ending that is known stands, and the outputs can still be fetched if the cluster comes back.
+     *
+     * @param owesOutputs whether it succeeds only if it wrote certain files, which nobody can now check
+     */
+    public void giveUp(boolean owesOutputs, Instant now) {
         if (!state.isBefore(JobState.STAGING_OUT)) {
+            if (owesOutputs && endedWell()) {
+                ending = JobState.LOST;
+                endingReason = new Note(Message.of("reason.given-up-unchecked", cluster));
+            }
             delivered(new Delivery(List.of(), List.of(Message.of("output.given-up"))), fetchedBytes, now);
         } else if (isSurelyUnsent()) {
             endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster)), now);
@@ -204,7 +226,24 @@ public class Job {
 
     /** A lost job may have gone on writing since it was last fetched. */
     public boolean mayLackOutputs() {
-        return outputs == Outputs.PARTIAL || (state == JobState.LOST && outputs == Outputs.COMPLETE);
+        return !filesDeleted && (outputs == Outputs.PARTIAL || (state == JobState.LOST && outputs == Outputs.COMPLETE));
+    }
+
+    /** Gives up the portal's copies, unless they may still be needed or are on their way. */
+    public void deleteFiles(Instant now) {
+        if (outputs != Outputs.PENDING && !filesDeleted) {
+            filesDeleted = true;
+            sentBytes = 0;
+            fetchedBytes = 0;
+            note(Message.of("reason.files-deleted"), now);
+        }
+    }
+
+    /** Says why a job that has not been handed over stays where it is. */
+    public void ownerDisabled(boolean disabled) {
+        if (state.isBefore(JobState.QUEUED)) {
+            waitFor(Optional.of(Message.of("waiting.owner")).filter(any -> disabled));
+        }
     }
 
     /** A job that is done is not tried again and again. Its owner can ask once more. */
@@ -234,7 +273,10 @@ public class Job {
 
     /** Says what keeps the tracker from the job, or takes that back. */
     void troubledBy(Optional<Message> trouble) {
-        boolean noted = isWaitingFor("waiting.unreachable") || isWaitingFor("waiting.control");
+        boolean noted = isCutOff()
+                || waitingFor()
+                        .filter(cause -> cause.code().equals("waiting.control"))
+                        .isPresent();
         if (state.isBefore(JobState.STAGING_OUT) && (trouble.isPresent() || noted)) {
             waitFor(trouble);
         }
@@ -242,15 +284,11 @@ public class Job {
 
     /** As far as is known its program has not started, and it has come to no other end than a cancel. */
     public boolean mayBePlannedAgain() {
-        return startedAt == null && (state.isBefore(JobState.RUNNING) || state == JobState.CANCELLED);
+        return startedAt == null && !filesDeleted && (state.isBefore(JobState.RUNNING) || state == JobState.CANCELLED);
     }
 
     public boolean isCutOff() {
-        return isWaitingFor("waiting.unreachable");
-    }
-
-    private boolean isWaitingFor(String code) {
-        return waitingFor().filter(cause -> cause.code().equals(code)).isPresent();
+        return waitingFor().filter(CutOff::is).isPresent();
     }
 
     boolean isLeasedTo(String holder) {
@@ -418,6 +456,18 @@ public class Job {
 
     public String cluster() {
         return cluster;
+    }
+
+    public Lane lane() {
+        return personal ? Lane.of(cluster, ownerId, clusterAccount) : Lane.shared(cluster);
+    }
+
+    public String clusterAccount() {
+        return clusterAccount;
+    }
+
+    public boolean filesDeleted() {
+        return filesDeleted;
     }
 
     public String queueId() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The portal's copy of each job's files: what was sent with it, and what came back. */
 public record JobFiles(Path root) {
@@ -23,6 +24,10 @@ public record JobFiles(Path root) {
 
     public Path results(String jobId) {
         return root.resolve(jobId).resolve("output");
+    }
+
+    public void delete(String jobId) throws IOException {
+        FileUtils.deleteDirectory(root.resolve(jobId).toFile());
     }
 
     long resultBytes(String jobId) throws IOException {

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.scheduler.Lane;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -48,16 +49,25 @@ public interface JobStore {
     Map<JobState, Long> countByState();
 
     /** Jobs that were given up, and are still to be sealed on their cluster. */
-    List<Job> abandoned(String cluster);
+    List<Job> abandoned(Lane lane);
 
     /** Jobs with a known ending and all their outputs, whose working directory is still there. */
-    List<Job> expired(String cluster, Instant endedBefore, Instant now, int limit);
+    List<Job> expired(Lane lane, Instant endedBefore, Instant now, int limit);
 
     /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled. */
-    List<Job> tracked(String cluster);
+    List<Job> tracked(Lane lane);
 
-    /** Leases the oldest jobs that are due. A job whose lease has run out is due again. */
-    List<Job> lease(String cluster, Work work, int limit, String holder, Instant now, Instant until);
+    /** The users' own logins that have something to do: a job to move on, to seal or, if it ended before then, to sweep. */
+    Set<Lane> personalLanes(Optional<Instant> endedBefore, Instant now);
+
+    /** How many of a user's jobs are not done. */
+    long unfinishedOf(String ownerId);
+
+    /** The size of the files that the portal keeps of a user's jobs. */
+    long bytesOf(String ownerId);
+
+    /** Leases jobs that are due: some of each owner's, beginning with those who have the fewest, so that one's burst does not hold up another. A job whose lease has run out is due again. */
+    List<Job> lease(Lane lane, Work work, int limit, String holder, Instant now, Instant until);
 
     void extendLeases(Collection<String> holders, Instant until);
 

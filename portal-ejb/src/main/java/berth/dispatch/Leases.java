@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.scheduler.Lane;
 import berth.text.Secrets;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,10 +33,10 @@ final class Leases {
     }
 
     /** @return whether there was any work */
-    boolean work(String cluster, JobStore.Work work, int limit, BiConsumer<List<Job>, Hold> worker) {
+    boolean work(Lane lane, JobStore.Work work, int limit, BiConsumer<List<Job>, Hold> worker) {
         String holder = prefix + Secrets.random(12);
         Instant now = clock.instant();
-        List<Job> jobs = store.lease(cluster, work, limit, holder, now, now.plus(LENGTH));
+        List<Job> jobs = store.lease(lane, work, limit, holder, now, now.plus(LENGTH));
         if (jobs.isEmpty()) {
             return false;
         }

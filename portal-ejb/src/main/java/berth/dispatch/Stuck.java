@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.scheduler.CutOff;
 import berth.text.Message;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,13 +11,8 @@ import java.util.Set;
 /** Tells the jobs that need an admin from those that only wait their turn. */
 public record Stuck(Set<String> clusters, Instant now) {
     private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
-    private static final Set<String> FAULTS = Set.of(
-            "waiting.unreachable",
-            "waiting.staging",
-            "waiting.fetch",
-            "waiting.control",
-            "waiting.files",
-            "waiting.confirmation");
+    private static final Set<String> FAULTS =
+            Set.of("waiting.staging", "waiting.fetch", "waiting.control", "waiting.files", "waiting.confirmation");
 
     public Optional<Message> why(Job job) {
         if (job.state().isDone() && job.outputs() != Outputs.PENDING) {
@@ -25,7 +21,7 @@ public record Stuck(Set<String> clusters, Instant now) {
             return Optional.of(Message.of("stuck.no-cluster", job.cluster()));
         } else if (job.waitingFor().isPresent()) {
             return job.waitingFor()
-                    .filter(cause -> FAULTS.contains(cause.code()))
+                    .filter(cause -> CutOff.is(cause) || FAULTS.contains(cause.code()))
                     .map(cause -> Message.of("stuck.waiting", cause));
         }
         Optional<Instant> expected = switch (job.state()) {

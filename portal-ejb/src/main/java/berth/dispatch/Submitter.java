@@ -3,10 +3,12 @@ package berth.dispatch;
 import berth.description.Input;
 import berth.description.JobDescription;
 import berth.scheduler.Admission;
+import berth.scheduler.CutOff;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.text.Log;
 import berth.text.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,12 +25,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Hands accepted jobs to one cluster, several in a call. */
 final class Submitter {
-    private static final Logger LOG = LoggerFactory.getLogger(Submitter.class);
+    private static final Log LOG = new Log(Submitter.class);
     private static final long LONGEST_PAUSE_SECONDS = 60;
 
     /** Hears how the handing over goes. */
@@ -58,7 +58,7 @@ final class Submitter {
             try {
                 settle(job, Objects.requireNonNull(admissions.get(job.ticket().token())), hold);
             } catch (IOException e) {
-                postpone(job, unreachable(e), false, hold);
+                postpone(job, CutOff.by(e), false, hold);
             }
         }
     }
@@ -83,7 +83,7 @@ final class Submitter {
         try {
             admissions.putAll(scheduler.submit(submissions));
         } catch (IOException e) {
-            submissions.forEach(each -> admissions.put(each.ticket().token(), new Admission.Unknown(unreachable(e))));
+            submissions.forEach(each -> admissions.put(each.ticket().token(), new Admission.Unknown(CutOff.by(e))));
         }
         return admissions;
     }
@@ -140,12 +140,8 @@ final class Submitter {
                 current.notTaken(clock.instant());
             }
         });
-        if (cause.code().equals("waiting.unreachable")) {
+        if (CutOff.is(cause)) {
             listener.unreachable();
         }
-    }
-
-    static Message unreachable(IOException e) {
-        return Message.of("waiting.unreachable", Causes.of(e));
     }
 }

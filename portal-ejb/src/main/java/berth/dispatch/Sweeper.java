@@ -1,23 +1,23 @@
 package berth.dispatch;
 
+import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
 import berth.text.Causes;
+import berth.text.Log;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Removes the working directories whose retention time has passed, and only those whose results the portal still has in full. */
-record Sweeper(String cluster, Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Duration retention) {
-    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+record Sweeper(Lane lane, Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Duration retention) {
+    private static final Log LOG = new Log(Sweeper.class);
     private static final int BATCH = 50;
     private static final Duration AFTER_FAILURE = Duration.ofHours(1);
 
     /** @return whether there may be more to do */
     boolean sweep() {
-        List<Job> expired = store.expired(cluster, clock.instant().minus(retention), clock.instant(), BATCH);
+        List<Job> expired = store.expired(lane, clock.instant().minus(retention), clock.instant(), BATCH);
         for (Job job : expired) {
             try {
                 if (files.resultBytes(job.id()) == job.fetchedBytes()) {

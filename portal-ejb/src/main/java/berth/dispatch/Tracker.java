@@ -1,8 +1,11 @@
 package berth.dispatch;
 
+import berth.scheduler.CutOff;
+import berth.scheduler.Lane;
 import berth.scheduler.Observation;
 import berth.scheduler.Scheduler;
 import berth.text.Causes;
+import berth.text.Log;
 import berth.text.Message;
 import java.io.IOException;
 import java.time.Clock;
@@ -15,11 +18,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Follows all of one cluster's jobs in one round of calls, carries out cancels, and notices when the cluster does not answer.
+ * Follows all of one lane's jobs in one round of calls, carries out cancels, and notices when the cluster does not answer.
  *
  * <p>A verdict rests on what was known when the round began, and is dropped if the job has moved on. So a round that was frozen does no harm.
  */
@@ -33,7 +34,7 @@ final class Tracker {
     private static final Duration CANCEL_AGAIN = Duration.ofSeconds(60);
     private static final Duration PING_AGAIN = Duration.ofSeconds(60);
     private static final Duration PING_AGAIN_IN_OUTAGE = Duration.ofSeconds(10);
-    private static final Logger LOG = LoggerFactory.getLogger(Tracker.class);
+    private static final Log LOG = new Log(Tracker.class);
 
     /** What earlier rounds have seen of a job. */
     private static final class Memory {
@@ -43,7 +44,7 @@ final class Tracker {
         Instant interruptedAt = Instant.MIN;
     }
 
-    private final String cluster;
+    private final Lane lane;
     private final Scheduler scheduler;
     private final JobStore store;
     private final Clock clock;
@@ -51,8 +52,8 @@ final class Tracker {
     private volatile Instant nextPing = Instant.MIN;
     private Optional<String> outage = Optional.empty();
 
-    Tracker(String cluster, Scheduler scheduler, JobStore store, Clock clock) {
-        this.cluster = cluster;
+    Tracker(Lane lane, Scheduler scheduler, JobStore store, Clock clock) {
+        this.lane = lane;
         this.scheduler = scheduler;
         this.store = store;
         this.clock = clock;
@@ -76,7 +77,7 @@ final class Tracker {
     /** @return whether any job changed its state */
     boolean round() {
         Instant now = clock.instant();
-        List<Job> jobs = store.tracked(cluster);
+        List<Job> jobs = store.tracked(lane);
         memories.keySet().retainAll(jobs.stream().map(Job::id).collect(Collectors.toSet()));
         try {
             boolean moved = jobs.isEmpty() ? ping(now) : follow(jobs, now);
@@ -86,13 +87,15 @@ final class Tracker {
             return moved;
         } catch (IOException e) {
             outage = Optional.of(Causes.of(e));
-            jobs.forEach(job -> apply(job, current -> current.troubledBy(Optional.of(Submitter.unreachable(e)))));
+            jobs.forEach(job -> apply(job, current -> current.troubledBy(Optional.of(CutOff.by(e)))));
             return false;
         }
     }
 
     private boolean ping(Instant now) throws IOException {
-        if (!now.isBefore(nextPing)) {
+        if (lane.person().isPresent()) {
+            outage = Optional.empty();
+        } else if (!now.isBefore(nextPing)) {
             nextPing = now.plus(PING_AGAIN_IN_OUTAGE);
             scheduler.ping();
             nextPing = now.plus(PING_AGAIN);
@@ -102,7 +105,7 @@ final class Tracker {
     }
 
     private void sealAbandoned() {
-        for (Job job : store.abandoned(cluster)) {
+        for (Job job : store.abandoned(lane)) {
             try {
                 scheduler.seal(job.ticket());
                 store.update(job.id(), Job::sealed);
@@ -117,7 +120,7 @@ final class Tracker {
         Optional<Message> cancelTrouble = cancel(jobs, now);
         Scheduler.Round round = scheduler.observe(jobs.stream().map(Job::ticket).toList());
         outage = round.trouble();
-        Optional<Message> trouble = outage.map(words -> Message.of("waiting.unreachable", words));
+        Optional<Message> trouble = outage.map(CutOff::by);
         boolean moved = false;
         for (Job job : jobs) {
             JobState before = job.state();

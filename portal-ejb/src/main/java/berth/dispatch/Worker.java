@@ -1,18 +1,17 @@
 package berth.dispatch;
 
 import berth.text.Causes;
+import berth.text.Log;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A thread that repeats one step: soon after there was something to do, and less and less often while there is not. */
 public final class Worker {
-    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Log LOG = new Log(Worker.class);
 
     private final Semaphore bell = new Semaphore(0);
     private final Thread thread;

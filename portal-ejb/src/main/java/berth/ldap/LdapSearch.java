@@ -23,6 +23,7 @@ import org.apache.directory.api.ldap.model.message.controls.PagedResults;
 import org.apache.directory.api.ldap.model.message.controls.PagedResultsImpl;
 import org.apache.directory.api.ldap.model.name.Dn;
 import org.apache.directory.ldap.client.api.LdapConnection;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches the computing entries under an {@code ldap://host:port/base}, page by page. */
 final class LdapSearch {
@@ -76,18 +77,24 @@ final class LdapSearch {
                 }
             }
             SearchResultDone done = cursor.getSearchResultDone();
-            if (done != null && done.getLdapResult().getResultCode() == ResultCodeEnum.NO_SUCH_OBJECT) {
+            if (!baseExists(done)) {
                 throw new LdapNoSuchObjectException("the base " + base.getName() + " does not exist");
-            }
-            if (done == null || done.getLdapResult().getResultCode() != ResultCodeEnum.SUCCESS) {
-                throw new IOException("the search ended with "
-                        + (done == null
-                                ? "no result"
-                                : done.getLdapResult().getResultCode().getMessage()));
             }
             return done.getControl(PagedResults.OID) instanceof PagedResults next && next.getCookie() != null
                     ? next.getCookie()
                     : new byte[0];
         }
+    }
+
+    /** @throws IOException if the search did not run to its end for another reason */
+    static boolean baseExists(@Nullable SearchResultDone done) throws IOException {
+        if (done == null) {
+            throw new IOException("the search ended with no result");
+        }
+        ResultCodeEnum code = done.getLdapResult().getResultCode();
+        if (code != ResultCodeEnum.SUCCESS && code != ResultCodeEnum.NO_SUCH_OBJECT) {
+            throw new IOException("the search ended with " + code.getMessage());
+        }
+        return code == ResultCodeEnum.SUCCESS;
     }
 }

@@ -8,6 +8,7 @@ import berth.catalogue.Queue;
 import berth.settings.Overrides;
 import berth.settings.Settings;
 import berth.text.Message;
+import berth.text.Spelling;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,10 +187,6 @@ public final class Sources {
     }
 
     private static String freeName(String published, Set<String> taken) {
-        String name = published;
-        for (int number = 2; !taken.add(name); number++) {
-            name = published + "-" + number;
-        }
-        return name;
+        return Spelling.numbered(published, name -> !taken.add(name));
     }
 }

@@ -5,6 +5,7 @@ import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
 import berth.dispatch.JobStore;
+import berth.scheduler.Lane;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
@@ -15,14 +16,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 @ApplicationScoped
 @InTurn
@@ -30,6 +31,9 @@ import java.util.stream.IntStream;
 public class DatabaseJobStore implements JobStore {
     private static final List<JobState> ACTIVE =
             List.of(JobState.ACCEPTED, JobState.STAGING_IN, JobState.QUEUED, JobState.RUNNING);
+
+    private static final String EXPIRED =
+            "directory = PRESENT and endedAt <= :before and dueAt <= :now and outputs = COMPLETE and state <> LOST";
 
     @PersistenceContext
     EntityManager entities;
@@ -70,23 +74,15 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     public List<Job> search(Search search) {
-        Map<String, Object> conditions = new LinkedHashMap<>();
-        search.ownerId().ifPresent(owner -> conditions.put("ownerId = ?", owner));
+        Conditions conditions = new Conditions();
+        search.ownerId().ifPresent(owner -> conditions.add("ownerId = ?", owner));
         if (!search.states().isEmpty()) {
-            conditions.put("state in ?", search.states());
+            conditions.add("state in ?", search.states());
         }
-        search.text()
-                .ifPresent(text -> conditions.put(
-                        "searchText like ? escape '!'",
-                        "%" + text.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%"));
-        search.parentId().ifPresent(parent -> conditions.put("parentId = ?", parent));
-        search.before().ifPresent(position -> conditions.put("seq < ?", position));
-        List<String> clauses = List.copyOf(conditions.keySet());
-        TypedQuery<Job> query = jobs(IntStream.range(0, clauses.size())
-                .mapToObj(i -> clauses.get(i).replace("?", "?" + (i + 1)))
-                .collect(Collectors.joining(" and ", clauses.isEmpty() ? "" : "where ", " order by seq desc")));
-        IntStream.range(0, clauses.size()).forEach(i -> query.setParameter(i + 1, conditions.get(clauses.get(i))));
-        return query.setMaxResults(search.limit()).getResultList();
+        search.text().ifPresent(text -> conditions.contains("searchText", text));
+        search.parentId().ifPresent(parent -> conditions.add("parentId = ?", parent));
+        search.before().ifPresent(position -> conditions.add("seq < ?", position));
+        return conditions.newest(entities, Job.class, search.limit());
     }
 
     @Override
@@ -109,61 +105,118 @@ public class DatabaseJobStore implements JobStore {
     }
 
     @Override
-    public List<Job> abandoned(String cluster) {
-        return jobs("where abandoned = true and cluster = :cluster")
-                .setParameter("cluster", cluster)
-                .getResultList();
+    public List<Job> abandoned(Lane lane) {
+        return in(lane, "from Job", "abandoned = true", Map.of(), Job.class).getResultList();
     }
 
     @Override
-    public List<Job> expired(String cluster, Instant endedBefore, Instant now, int limit) {
-        return jobs("where directory = PRESENT and cluster = :cluster and endedAt <= :before and dueAt <= :now and outputs = COMPLETE and state <> LOST order by endedAt")
-                .setParameter("cluster", cluster)
-                .setParameter("before", endedBefore)
-                .setParameter("now", now)
+    public List<Job> expired(Lane lane, Instant endedBefore, Instant now, int limit) {
+        return in(lane, "from Job", EXPIRED + " order by endedAt", Map.of("before", endedBefore, "now", now), Job.class)
                 .setMaxResults(limit)
                 .getResultList();
     }
 
     @Override
-    public List<Job> tracked(String cluster) {
-        return jobs("where state in :states and cluster = :cluster and (schedulerId is not null or cancelRequested = true) order by seq")
-                .setParameter("states", ACTIVE)
-                .setParameter("cluster", cluster)
+    public List<Job> tracked(Lane lane) {
+        return in(
+                        lane,
+                        "from Job",
+                        "state in :states and (schedulerId is not null or cancelRequested = true) order by seq",
+                        Map.of("states", ACTIVE),
+                        Job.class)
                 .getResultList();
     }
 
     @Override
-    public List<Job> lease(String cluster, Work work, int limit, String holder, Instant now, Instant until) {
-        String due = " and state in :states and cluster = :cluster and dueAt <= :now"
-                + switch (work) {
-                    case SUBMIT -> " and cancelRequested = false and heavy = false";
-                    case SUBMIT_HEAVY -> " and cancelRequested = false and heavy = true";
-                    case FETCH -> " and outputs = PENDING";
-                };
+    public Set<Lane> personalLanes(Optional<Instant> endedBefore, Instant now) {
+        Function<String, TypedQuery<Object[]>> having = work -> entities.createQuery(
+                "select distinct cluster, ownerId, clusterAccount from Job where personal = true and " + work,
+                Object[].class);
+        return Stream.concat(
+                        Stream.of("outputs = PENDING", "abandoned = true").map(having),
+                        endedBefore.stream()
+                                .map(time -> having.apply(EXPIRED)
+                                        .setParameter("before", time)
+                                        .setParameter("now", now)))
+                .flatMap(query -> query.getResultList().stream())
+                .map(row -> Lane.of((String) row[0], (String) row[1], (String) row[2]))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public long unfinishedOf(String ownerId) {
+        return entities.createQuery("select count(*) from Job where ownerId = :owner and state in :states", Long.class)
+                .setParameter("owner", ownerId)
+                .setParameter("states", EnumSet.range(JobState.ACCEPTED, JobState.STAGING_OUT))
+                .getSingleResult();
+    }
+
+    @Override
+    public long bytesOf(String ownerId) {
+        return entities.createQuery(
+                        "select coalesce(sum(sentBytes + fetchedBytes), 0) from Job where ownerId = :owner", Long.class)
+                .setParameter("owner", ownerId)
+                .getSingleResult();
+    }
+
+    @Override
+    public List<Job> lease(Lane lane, Work work, int limit, String holder, Instant now, Instant until) {
+        String due = "state in :states and dueAt <= :now and "
+                + (work == Work.FETCH
+                        ? "outputs = PENDING"
+                        : "cancelRequested = false and heavy = " + (work == Work.SUBMIT_HEAVY)
+                                + " and ownerId not in (select id from User where disabled = true)");
         Map<String, Object> parameters = Map.of(
-                "cluster",
-                cluster,
                 "now",
                 now,
                 "states",
                 work == Work.FETCH
                         ? EnumSet.range(JobState.STAGING_OUT, JobState.LOST)
                         : List.of(JobState.ACCEPTED, JobState.STAGING_IN));
-        TypedQuery<String> oldest =
-                entities.createQuery("select publicId from Job where 1 = 1" + due + " order by seq", String.class);
-        parameters.forEach(oldest::setParameter);
+        List<String> owners = in(
+                        lane,
+                        "select ownerId from Job",
+                        due + " group by ownerId order by count(*), min(seq)",
+                        parameters,
+                        String.class)
+                .setMaxResults(limit)
+                .getResultList();
         List<Job> leased = new ArrayList<>();
-        for (String id : oldest.setMaxResults(limit).getResultList()) {
-            // Asked again under the lock, since another worker or a cancel may have come first.
-            TypedQuery<Job> stillDue = jobs("where publicId = :id" + due)
-                    .setParameter("id", id)
-                    .setLockMode(LockModeType.PESSIMISTIC_WRITE);
-            parameters.forEach(stillDue::setParameter);
-            stillDue.getResultList()
-                    .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until))));
+        for (int i = 0; i < owners.size(); i++) {
+            List<String> oldest = in(
+                            lane,
+                            "select publicId from Job",
+                            due + " and ownerId = :whose order by seq",
+                            parameters,
+                            String.class)
+                    .setParameter("whose", owners.get(i))
+                    .setMaxResults((limit - leased.size()) / (owners.size() - i))
+                    .getResultList();
+            for (String id : oldest) {
+                // Asked again under the lock, since another worker or a cancel may have come first.
+                in(lane, "from Job", due + " and publicId = :id", parameters, Job.class)
+                        .setParameter("id", id)
+                        .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                        .getResultList()
+                        .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until))));
+            }
         }
         return leased;
+    }
+
+    private <T> TypedQuery<T> in(
+            Lane lane, String select, String clauses, Map<String, Object> parameters, Class<T> type) {
+        String whose = lane.person().isPresent()
+                ? "personal = true and ownerId = :owner and clusterAccount = :account"
+                : "personal = false";
+        TypedQuery<T> query = entities.createQuery(
+                        select + " where cluster = :cluster and " + whose + " and " + clauses, type)
+                .setParameter("cluster", lane.cluster());
+        lane.person()
+                .ifPresent(person ->
+                        query.setParameter("owner", person.userId()).setParameter("account", person.account()));
+        parameters.forEach(query::setParameter);
+        return query;
     }
 
     @Override

@@ -6,13 +6,16 @@ import berth.identity.UserStore;
 import berth.text.Secrets;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
+import jakarta.persistence.TypedQuery;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 @ApplicationScoped
@@ -23,29 +26,53 @@ public class DatabaseUserStore implements UserStore {
     EntityManager entities;
 
     @Override
+    public Optional<User> find(String id) {
+        return Optional.ofNullable(entities.find(User.class, id));
+    }
+
+    @Override
     public Optional<User> named(String name) {
-        return entities
-                .createQuery("from User where name = :name", User.class)
-                .setParameter("name", name)
-                .getResultList()
-                .stream()
-                .findFirst();
+        return name.indexOf(0) < 0 ? one("from User where name = :name", Map.of("name", name)) : Optional.empty();
     }
 
     @Override
-    public Optional<User> withToken(String secret) {
-        return entities
-                .createQuery(
-                        "select u from User u, ApiToken t where t.userId = u.id and t.digest = :digest", User.class)
-                .setParameter("digest", Secrets.sha256(secret))
-                .getResultList()
-                .stream()
-                .findFirst();
+    public Optional<User> vouchedFor(User.Authority authority, String subject) {
+        return one(
+                "from User where origin = :origin and subject = :subject",
+                Map.of("origin", authority, "subject", subject));
     }
 
     @Override
-    public void save(User user) {
-        entities.merge(user);
+    public Optional<User> withToken(String secret, Instant now) {
+        return one(
+                "select u from User u, ApiToken t where t.userId = u.id and t.digest = :digest and (t.expiresAt is null or t.expiresAt > :now)",
+                Map.of("digest", Secrets.sha256(secret), "now", now));
+    }
+
+    private Optional<User> one(String text, Map<String, Object> parameters) {
+        TypedQuery<User> query = entities.createQuery(text, User.class);
+        parameters.forEach(query::setParameter);
+        return query.getResultList().stream().findFirst();
+    }
+
+    @Override
+    public List<User> all() {
+        return entities.createQuery("from User order by name", User.class).getResultList();
+    }
+
+    @Override
+    public void add(User user) {
+        entities.persist(user);
+    }
+
+    @Override
+    public User update(String id, Consumer<User> change) {
+        User user = entities.find(User.class, id, LockModeType.PESSIMISTIC_WRITE);
+        change.accept(user);
+        if (user.isDisabled()) {
+            tokens(id).forEach(entities::remove);
+        }
+        return user;
     }
 
     @Override
@@ -59,12 +86,30 @@ public class DatabaseUserStore implements UserStore {
     }
 
     @Override
+    public List<ApiToken> tokens(String userId) {
+        return entities.createQuery("from ApiToken where userId = :owner order by createdAt desc", ApiToken.class)
+                .setParameter("owner", userId)
+                .getResultList();
+    }
+
+    @Override
+    public void addToken(ApiToken token) {
+        entities.persist(token);
+    }
+
+    @Override
+    public void removeToken(ApiToken token) {
+        entities.remove(entities.merge(token));
+    }
+
+    @Override
     public void replaceToken(String secret, User owner, List<String> names, Instant now) {
-        entities.createQuery("delete from ApiToken where userId = :owner and (name in :names or digest = :digest)")
+        entities.createQuery(
+                        "delete from ApiToken where userId = :owner and ((name in :names and expiresAt is null) or digest = :digest)")
                 .setParameter("owner", owner.id())
                 .setParameter("names", names)
                 .setParameter("digest", Secrets.sha256(secret))
                 .executeUpdate();
-        entities.persist(new ApiToken(secret, owner, names.get(0), now));
+        entities.persist(new ApiToken(secret, owner, names.get(0), now, Optional.empty()));
     }
 }

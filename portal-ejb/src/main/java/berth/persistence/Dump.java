@@ -53,11 +53,13 @@ public final class Dump {
             new Table("job", 1),
             new Table("job_record", 1),
             new Table("job_event", 1),
-            new Table("queue_pause", 2));
+            new Table("queue_pause", 2),
+            new Table("cluster_account", 4),
+            new Table("audit_event", 4));
 
     private static final int HOLDS_SINCE = 3;
 
-    private static final List<String> NUMBERED = List.of("job", "job_event");
+    private static final List<String> NUMBERED = List.of("job", "job_event", "audit_event");
     private static final int BATCH = 500;
 
     /** Restored jobs may have gone on since, so each counts as perhaps submitted, and is looked for on its cluster first. */
@@ -65,6 +67,10 @@ public final class Dump {
             "update job set open_attempts = open_attempts + 1, restored_from = coalesce(restored_from, ?), lease = null, due_at = accepted_at where state in ('ACCEPTED', 'STAGING_IN')";
 
     private Dump() {}
+
+    private static Stream<String> tablesAt(int version) {
+        return TABLES.stream().filter(each -> each.since() <= version).map(Table::name);
+    }
 
     public static void write(Connection database, OutputStream stream) throws IOException {
         try {
@@ -81,10 +87,7 @@ public final class Dump {
                 out.write(Json.object("schema", version, "takenAt", takenAt) + "\n");
 
                 long rows = 0;
-                for (String table : TABLES.stream()
-                        .filter(each -> each.since() <= version)
-                        .map(Table::name)
-                        .toList()) {
+                for (String table : tablesAt(version).toList()) {
                     try (PreparedStatement query =
                             database.prepareStatement("select * from " + table + " order by 1")) {
                         query.setFetchSize(BATCH);
@@ -123,7 +126,7 @@ public final class Dump {
             hold.setNull(1, Types.TIMESTAMP_WITH_TIMEZONE);
             hold.setString(2, id);
             hold.executeUpdate();
-            continueNumbering(database);
+            continueNumbering(database, Integer.MAX_VALUE);
             database.commit();
         } finally {
             database.rollback();
@@ -164,7 +167,7 @@ public final class Dump {
                 if (header.getInt("schema") >= HOLDS_SINCE) {
                     hold(database, header);
                 }
-                continueNumbering(database);
+                continueNumbering(database, header.getInt("schema"));
                 database.commit();
             } finally {
                 database.rollback();
@@ -218,8 +221,8 @@ public final class Dump {
         }
     }
 
-    private static void continueNumbering(Connection database) throws SQLException {
-        for (String table : NUMBERED) {
+    private static void continueNumbering(Connection database, int version) throws SQLException {
+        for (String table : tablesAt(version).filter(NUMBERED::contains).toList()) {
             try (Statement statement = database.createStatement();
                     ResultSet last = statement.executeQuery("select coalesce(max(seq), 0) from " + table)) {
                 last.next();

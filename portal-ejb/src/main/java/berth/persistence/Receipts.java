@@ -1,6 +1,7 @@
 package berth.persistence;
 
 import berth.text.Causes;
+import berth.text.Log;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -14,15 +15,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A copy of the rows of each job that the embedded database has accepted since the last start. After a kill, H2 now and then comes back
  * without its last commits, and these put the jobs back.
  */
 public record Receipts(Path directory) {
-    private static final Logger LOG = LoggerFactory.getLogger(Receipts.class);
+    private static final Log LOG = new Log(Receipts.class);
 
     /** What H2 has kept through a start and for this long, it is taken to keep for good. */
     private static final Duration KEPT = Duration.ofDays(1);

@@ -31,19 +31,43 @@ final class QueueChecks {
         if (login.isEmpty()) {
             return Optional.of(Check.of("access", false, Message.of("asked.access"), Message.of("offered.no-access")));
         }
-        Access access = trial.queue().access();
-        List<String> vos = login.get().vos();
-        return trial.job()
-                .routing()
-                .account()
-                .filter(account -> !access.admitsAccount(account))
-                .map(account -> Message.of("asked.account", account))
-                .or(() -> vos.isEmpty() || access.admitsMemberOf(vos)
-                        ? Optional.empty()
-                        : Optional.of(Message.of("asked.member", vos)))
-                .map(asked -> Check.of("access", false, asked, Message.of("offered.rules", access.rules())))
+        return excludedAccount(trial, login.get().standing())
+                .or(() -> excludedMember(trial.queue().access(), login.get()))
                 .or(() -> Optional.of(
                         Check.of("access", true, Message.of("asked.access"), Message.of("offered.access"))));
+    }
+
+    private static Optional<Check> excludedAccount(Trial trial, Standing standing) {
+        Access access = trial.queue().access();
+        Optional<String> account = trial.job().routing().account().or(standing::defaultAccount);
+        Optional<List<String>> usable = standing.accountsFor(trial.queue());
+        if (usable.isEmpty()) {
+            return account.filter(name -> !access.admitsAccount(name, List.of()))
+                    .map(name -> excluded(Message.of("asked.account", name), access));
+        }
+        List<String> names = usable.get();
+        if (account.map(name -> names.stream().anyMatch(name::equalsIgnoreCase)).orElse(!names.isEmpty())) {
+            return Optional.empty();
+        }
+        return Optional.of(Check.of(
+                "access",
+                false,
+                account.map(name -> Message.of("asked.account", name)).orElse(Message.of("asked.access")),
+                names.isEmpty() ? Message.of("offered.no-account") : Message.of("offered.accounts", names)));
+    }
+
+    private static Optional<Check> excludedMember(Access access, Situation.Login login) {
+        List<String> groups = login.standing().groups();
+        if (!login.vos().isEmpty() && !access.admitsMemberOf(login.vos())) {
+            return Optional.of(excluded(Message.of("asked.member", login.vos()), access));
+        }
+        return groups.isEmpty() || access.admitsGroups(groups)
+                ? Optional.empty()
+                : Optional.of(excluded(Message.of("asked.member", groups), access));
+    }
+
+    private static Check excluded(Message asked, Access access) {
+        return Check.of("access", false, asked, Message.of("offered.rules", access.rules()));
     }
 
     static Optional<Check> files(Trial trial) {

@@ -22,7 +22,11 @@ public record Situation(
      * @param vos those that the account belongs to; if none is known, rules about VOs are not checked
      * @param outage why the cluster does not answer, if it does not
      */
-    public record Login(List<String> vos, Optional<String> outage) {}
+    public record Login(List<String> vos, Optional<String> outage, Standing standing) {
+        public Login(List<String> vos, Optional<String> outage) {
+            this(vos, outage, Standing.UNKNOWN);
+        }
+    }
 
     public record OwnJob(
             String cluster, String queue, Optional<String> nodeType, long cores, Optional<Instant> startedAt) {

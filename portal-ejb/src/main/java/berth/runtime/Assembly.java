@@ -2,15 +2,14 @@ package berth.runtime;
 
 import berth.catalogue.Queue;
 import berth.ldap.EmbeddedDirectory;
+import berth.ldap.LdapPeople;
 import berth.ldap.Sources;
 import berth.local.LocalMachine;
-import berth.scheduler.Scheduler;
+import berth.oidc.OidcProvider;
+import berth.scheduler.Gateway;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.shell.Shell;
-import berth.shell.ShellScheduler;
-import berth.shell.SshTransport;
-import berth.slurm.Slurm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,25 +22,41 @@ final class Assembly implements AutoCloseable {
     final List<Supply> supplies = new ArrayList<>();
     final List<Sources.Claim> claims = new ArrayList<>();
     final Map<String, Shell> shells = new HashMap<>();
-    final Map<String, Scheduler> schedulers = new HashMap<>();
+    final Map<String, Gateway> gateways = new HashMap<>();
+    final Optional<LdapPeople> people;
+    final Optional<OidcProvider> provider;
 
-    private final EmbeddedDirectory directory = new EmbeddedDirectory();
+    private Optional<EmbeddedDirectory> directory = Optional.empty();
+
+    /** With no users' logins. */
+    Assembly(Home home, Settings settings, boolean publishing) throws IOException {
+        this(home, settings, publishing, Optional.empty());
+    }
 
     /** @param publishing whether what is discovered is also written where {@code publishTo} says */
-    Assembly(Home home, Settings settings, boolean publishing) throws IOException {
+    Assembly(Home home, Settings settings, boolean publishing, Optional<Keyring> keyring) throws IOException {
+        people = settings.signIn()
+                .ldap()
+                .map(ldap -> new LdapPeople(
+                        ldap,
+                        settings.clusters().stream()
+                                .flatMap(cluster -> cluster.accountAttribute().stream())
+                                .toList()));
+        provider = settings.signIn().oidc().map(oidc -> new OidcProvider(oidc, settings.publicAddress()));
         settings.sources().forEach(source -> supplies.add(Supply.of(source)));
-        settings.clusters().forEach(cluster -> add(cluster, publishing));
+        for (Settings.Cluster cluster : settings.clusters()) {
+            add(cluster, publishing, keyring);
+        }
         if (settings.local()) {
             add(LocalMachine.inspect(home.local()));
         }
     }
 
-    private void add(Settings.Cluster cluster, boolean publishing) {
-        Shell shell = new Shell(new SshTransport(cluster.ssh()));
+    private void add(Settings.Cluster cluster, boolean publishing, Optional<Keyring> keyring) throws IOException {
+        SlurmGateway gateway = new SlurmGateway(cluster, keyring);
+        Shell shell = gateway.shell();
         shells.put(cluster.name(), shell);
-        schedulers.put(
-                cluster.name(),
-                new ShellScheduler(shell, new Slurm(shell), cluster.ssh().user(), cluster.workDir()));
+        gateways.put(cluster.name(), gateway);
         // Discovery applies the overrides itself, so that they are part of what it publishes.
         claims.add(new Sources.Claim(
                 cluster.name(),
@@ -51,29 +66,35 @@ final class Assembly implements AutoCloseable {
         if (cluster.isDiscovered()) {
             supplies.add(new Supply(
                     cluster.source(),
-                    "ssh://%s@%s:%d"
-                            .formatted(
-                                    cluster.ssh().user(),
-                                    cluster.ssh().host(),
-                                    cluster.ssh().port()),
+                    "ssh://" + cluster.ssh().user() + "@" + cluster.ssh().login(),
                     Discovery.PERIOD,
-                    new Discovery(cluster, shell, directory, cluster.publishTo().filter(any -> publishing))));
+                    new Discovery(
+                            cluster, shell, directory(), cluster.publishTo().filter(any -> publishing))));
         }
     }
 
-    private void add(LocalMachine machine) {
-        schedulers.put(Settings.LOCAL, machine.scheduler());
+    /** It opens a port, so it is started only if something is to be published. */
+    private EmbeddedDirectory directory() throws IOException {
+        if (directory.isEmpty()) {
+            directory = Optional.of(new EmbeddedDirectory());
+        }
+        return directory.get();
+    }
+
+    private void add(LocalMachine machine) throws IOException {
+        EmbeddedDirectory embedded = directory();
+        gateways.put(Settings.LOCAL, new LocalGateway(machine.scheduler()));
         claims.add(new Sources.Claim(Settings.LOCAL, Settings.LOCAL, LocalMachine.SERVICE, Optional.empty()));
         supplies.add(new Supply(Settings.LOCAL, machine.area().toString(), Supply.USUAL_PERIOD, (now, thorough) -> {
             Queue queue = machine.queue();
             return Sources.read(
-                    new Settings.Directory(Settings.LOCAL, directory.publish(queue.cluster(), List.of(queue))), now);
+                    new Settings.Directory(Settings.LOCAL, embedded.publish(queue.cluster(), List.of(queue))), now);
         }));
     }
 
     @Override
     public void close() {
-        schedulers.values().forEach(Scheduler::close);
-        directory.close();
+        gateways.values().forEach(Gateway::close);
+        directory.ifPresent(EmbeddedDirectory::close);
     }
 }

@@ -2,6 +2,7 @@ package berth.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.dispatch.JobFiles;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.text.Json;
@@ -29,7 +30,7 @@ import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Writes a portal into one zip file: {@code format.json}, the settings and the files that they name under {@code home/}, the rows in
- * {@code database.jsonl}, and the job files under {@code jobs/}.
+ * {@code database.jsonl}, the secret of users' keys under {@code keys/}, and the job files under {@code jobs/}.
  */
 public record Backup(Home home, Settings settings) {
     static final int FORMAT = 1;
@@ -37,6 +38,7 @@ public record Backup(Home home, Settings settings) {
     static final String ROWS = "database.jsonl";
     static final String HOME = "home/";
     static final String JOBS = "jobs/";
+    static final String KEYS = "keys/";
 
     /** @param leftOut the files that the settings name outside the home */
     public record Summary(long files, long bytes, List<Path> leftOut) {}
@@ -62,6 +64,9 @@ public record Backup(Home home, Settings settings) {
                 // Rows before files: whatever a row speaks of was on disk before the row was stored.
                 zip.putNextEntry(new ZipEntry(ROWS));
                 rows.accept(zip);
+                for (String name : JobFiles.namesIn(settings.keys())) {
+                    add(zip, KEYS + name, settings.keys().resolve(name));
+                }
                 addJobs(zip, files);
             }
             try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {

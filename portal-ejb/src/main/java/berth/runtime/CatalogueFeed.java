@@ -6,6 +6,7 @@ import berth.dispatch.Worker;
 import berth.ldap.LastGood;
 import berth.ldap.Sources;
 import berth.text.Causes;
+import berth.text.Log;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,12 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads each source again and again in the background, and swaps in a new snapshot. A source that fails keeps its last data, marked stale. */
 final class CatalogueFeed implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(CatalogueFeed.class);
+    private static final Log LOG = new Log(CatalogueFeed.class);
     private static final Duration FIRST_READING = Duration.ofSeconds(10);
 
     private final List<Sources.Claim> claims;

@@ -12,12 +12,15 @@ import berth.placement.Situation;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
+import berth.settings.Pem;
 import berth.settings.Settings;
+import berth.shell.SshKeys;
 import berth.slurm.Rehearsal;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Json;
 import berth.text.Message;
+import berth.text.Secrets;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Instant;
@@ -46,7 +49,16 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
         Consumer<Step> report = progress.andThen(checkup.steps()::add);
         home.create();
         attempt(report, "database", "connect", "mend.database", () -> new Database(home, settings).describe());
+        settings.web()
+                .https()
+                .ifPresent(https -> attempt(report, "https", "certificate", "mend.https", () -> {
+                    Pem.keyStore(https, Secrets.random(20));
+                    return https.certificateFile().toString();
+                }));
         try (Assembly assembly = new Assembly(home, settings, false)) {
+            assembly.people.ifPresent(people -> attempt(report, "signIn", "ldap", "mend.directory", people::check));
+            assembly.provider.ifPresent(
+                    provider -> attempt(report, "signIn", "oidc", "mend.provider", provider::check));
             List<SourceState> states = checkup.read(assembly.supplies, assembly.claims, report);
             Catalogue catalogue = SourceState.join(states, assembly.claims);
             for (Settings.Cluster cluster : settings.clusters()) {
@@ -86,15 +98,37 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
     private static void rehearse(
             Settings.Cluster cluster, Assembly assembly, Catalogue catalogue, Consumer<Step> report) {
         String name = cluster.name();
+        Scheduler scheduler =
+                Objects.requireNonNull(assembly.gateways.get(name)).own();
+        cluster.ssh()
+                .caKeyFile()
+                .ifPresent(file -> attempt(
+                        report,
+                        name,
+                        "authority",
+                        "mend.authority",
+                        () -> "TrustedUserCAKeys must hold " + SshKeys.authority(file)));
+        if (cluster.ssh().login().account().isEmpty()) {
+            attempt(report, name, "host", "mend.login", () -> {
+                scheduler.ping();
+                return "the first host that users log in to shows its known key. The rest needs an account";
+            });
+            return;
+        }
         Rehearsal rehearsal = new Rehearsal(Objects.requireNonNull(assembly.shells.get(name)));
         if (!attempt(report, name, "login", "mend.login", rehearsal::login)) {
             return;
         }
-        attempt(report, name, "workDir", "mend.work-dir", () -> rehearsal.workingArea(cluster.workDir()));
+        attempt(
+                report,
+                name,
+                "workDir",
+                "mend.work-dir",
+                () -> rehearsal.workingArea(cluster.workDirOf(cluster.ssh().user())));
         if (!attempt(report, name, "scheduler", "mend.scheduler", rehearsal::scheduler)) {
             return;
         }
-        Scheduler scheduler = Objects.requireNonNull(assembly.schedulers.get(name));
+
         Set<List<String>> environments = new LinkedHashSet<>();
         for (Queue queue : catalogue.named(name).stream()
                 .filter(each -> each.cluster().name().equals(name) && each.takesJobs())

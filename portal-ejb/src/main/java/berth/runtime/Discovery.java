@@ -48,7 +48,10 @@ final class Discovery implements Supply.Reader {
 
     @Override
     public Sources.Reading read(Instant now, boolean thorough) throws IOException {
-        Inventory inventory = Inventory.take(shell, settings.workDir());
+        Inventory inventory = Inventory.take(
+                shell,
+                settings.workDirOf(settings.ssh().user()),
+                settings.login().isPersonal());
         List<Finding> findings = new ArrayList<>();
         try {
             listSoftware(now, thorough);

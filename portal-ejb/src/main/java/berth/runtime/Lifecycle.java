@@ -1,7 +1,8 @@
 package berth.runtime;
 
-import berth.application.Accounts;
+import berth.application.FirstAdmin;
 import berth.settings.Home;
+import berth.text.Log;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import org.slf4j.LoggerFactory;
 
 /** Starts the site with the deployment, and stops it with it. */
 @Singleton
@@ -28,7 +28,7 @@ public class Lifecycle {
     RunningSite site;
 
     @Inject
-    Accounts accounts;
+    FirstAdmin admin;
 
     @Resource
     ManagedThreadFactory threads;
@@ -43,7 +43,7 @@ public class Lifecycle {
             Home home = Home.fromEnvironment();
             home.create();
             PortalNode node = PortalNode.of(home);
-            accounts.ensureAdmin(home, Boolean.getBoolean("berth.newAdminPassword"), node.name(), node.isNew());
+            admin.ensure(home, Boolean.getBoolean("berth.newAdminPassword"), node.name(), node.isNew());
             site.start(home, node, threads);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -62,7 +62,7 @@ public class Lifecycle {
                     try (InputStream launcher = new FileInputStream(FileDescriptor.in)) {
                         launcher.transferTo(OutputStream.nullOutputStream());
                     } catch (IOException e) {
-                        LoggerFactory.getLogger(Lifecycle.class).warn("Lost the launcher", e);
+                        new Log(Lifecycle.class).warn("Lost the launcher", e);
                     }
                     Runtime.getRuntime().halt(1);
                 },

@@ -6,7 +6,6 @@ import berth.settings.Settings;
 import berth.text.InvalidInput;
 import berth.text.Secrets;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
@@ -36,27 +35,11 @@ record PortalNode(String name, boolean isNew) {
         Files.createDirectories(settings.jobs());
         // Forms do not outlive the portal, so nothing refers to these files any more.
         FileUtils.deleteDirectory(uploads(settings).toFile());
-        String area = areaId(settings.files());
+        String area = Home.agreedOn(settings.files().resolve("area.id"), () -> Secrets.random(12));
         duties.release();
         if (duties.nodes().values().stream().anyMatch(other -> !other.equals(area))) {
             throw InvalidInput.of("files", "settings.other-files", settings.files());
         }
         duties.announce(area);
-    }
-
-    /** By a link, so that nodes which start together agree. */
-    private static String areaId(Path files) throws IOException {
-        Path file = files.resolve("area.id");
-        if (!Files.exists(file)) {
-            Path own = Files.writeString(Files.createTempFile(files, ".area", ""), Secrets.random(12));
-            try {
-                Files.createLink(file, own);
-            } catch (FileAlreadyExistsException e) {
-                return areaId(files);
-            } finally {
-                Files.delete(own);
-            }
-        }
-        return Files.readString(file).strip();
     }
 }

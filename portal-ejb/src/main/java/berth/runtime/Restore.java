@@ -51,6 +51,7 @@ public final class Restore {
         try {
             unpack(Backup.HOME, home.directory());
             Settings settings = Settings.load(home);
+            unpack(Backup.KEYS, settings.keys());
             unpack(Backup.JOBS, settings.jobs());
             try (InputStream rows = open(Backup.ROWS)) {
                 Dump.load(rows, new Database(home, settings));

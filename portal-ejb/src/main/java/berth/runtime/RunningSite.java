@@ -10,14 +10,24 @@ import berth.dispatch.Duties;
 import berth.dispatch.DutyStore;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
+import berth.identity.ClusterAccount;
+import berth.identity.ClusterAccountStore;
+import berth.identity.PeopleDirectory;
+import berth.identity.Provider;
+import berth.identity.UserStore;
+import berth.identity.Vault;
 import berth.ldap.Entry;
 import berth.persistence.Dump;
 import berth.persistence.Receipts;
 import berth.placement.Situation;
+import berth.placement.Standing;
+import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
 import berth.settings.Settings;
+import berth.shell.SshKeys;
 import berth.text.Causes;
+import berth.text.Log;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -28,22 +38,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The sources, schedulers and workers that the settings ask for. */
 @ApplicationScoped
 public class RunningSite implements Site {
-    private static final Logger LOG = LoggerFactory.getLogger(RunningSite.class);
+    private static final Log LOG = new Log(RunningSite.class);
 
     private record Parts(
-            Settings settings,
             PortalNode node,
             Duties duties,
             Assembly assembly,
@@ -52,6 +61,15 @@ public class RunningSite implements Site {
             Optional<Receipts> receipts) {}
 
     private volatile Optional<Parts> parts = Optional.empty();
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    UserStore users;
+
+    @Inject
+    ClusterAccountStore accounts;
 
     @Inject
     JobStore store;
@@ -63,12 +81,7 @@ public class RunningSite implements Site {
     DataSource database;
 
     void start(Home home, PortalNode node, ThreadFactory threads) throws IOException {
-        Settings settings = Settings.load(home);
-        settings.clusters()
-                .forEach(cluster -> LOG.warn(
-                        "Cluster {} has login: shared. All its users run as {}, and can read each other's files there",
-                        cluster.name(),
-                        cluster.ssh().user()));
+        settings.warnings().forEach(warning -> LOG.warn("{}", warning));
         Optional<Receipts> receipts = Optional.of(new Receipts(home.receipts()))
                 .filter(any -> settings.database().isEmpty());
         if (receipts.isPresent()) {
@@ -81,17 +94,23 @@ public class RunningSite implements Site {
         Clock clock = Clock.systemUTC();
         Duties duties = new Duties(dutyStore, clock, node.name());
         node.join(settings, duties);
-        Assembly assembly = new Assembly(home, settings, true);
+        Assembly assembly = new Assembly(
+                home, settings, true, Optional.of(new Keyring(accounts, users, new Vault(settings.keys()))));
         Parts started = new Parts(
-                settings,
                 node,
                 duties,
                 assembly,
                 new CatalogueFeed(assembly.supplies, assembly.claims, home.sources(), clock),
                 new Dispatcher(
-                        assembly.schedulers,
+                        assembly.gateways,
                         new Crew.Base(
-                                store, new JobFiles(settings.jobs()), duties, clock, node.name(), settings.retention()),
+                                store,
+                                new JobFiles(settings.jobs()),
+                                duties,
+                                clock,
+                                node.name(),
+                                settings.retention(),
+                                settings.limits()),
                         threads),
                 receipts);
         started.dispatcher().start();
@@ -115,12 +134,12 @@ public class RunningSite implements Site {
 
     @Override
     public JobFiles files() {
-        return new JobFiles(running().settings().jobs());
+        return new JobFiles(settings.jobs());
     }
 
     @Override
     public Path uploads() {
-        return running().node().uploads(running().settings());
+        return running().node().uploads(settings);
     }
 
     @Override
@@ -184,9 +203,8 @@ public class RunningSite implements Site {
 
     @Override
     public Map<String, Situation.Login> logins() {
-        Map<String, List<String>> vos = parts.stream()
-                .flatMap(running -> running.settings().clusters().stream())
-                .collect(Collectors.toMap(Settings.Cluster::name, Settings.Cluster::vos));
+        Map<String, List<String>> vos =
+                settings.clusters().stream().collect(Collectors.toMap(Settings.Cluster::name, Settings.Cluster::vos));
         Map<String, String> outages = running().duties().outages();
         return schedulers().keySet().stream()
                 .collect(Collectors.toMap(
@@ -197,11 +215,42 @@ public class RunningSite implements Site {
 
     @Override
     public Map<String, Scheduler> schedulers() {
-        return parts.map(running -> running.assembly().schedulers).orElse(Map.of());
+        Map<String, Scheduler> own = new HashMap<>();
+        parts.ifPresent(
+                running -> running.assembly().gateways.forEach((name, gateway) -> own.put(name, gateway.own())));
+        return own;
     }
 
     @Override
-    public void wake(String cluster) {
-        parts.ifPresent(running -> running.dispatcher().wake(cluster));
+    public Optional<Scheduler> scheduler(Lane lane) {
+        return parts.map(running -> running.assembly().gateways.get(lane.cluster()))
+                .map(gateway -> lane.person().map(gateway::as).orElseGet(gateway::own));
+    }
+
+    @Override
+    public Standing examine(Lane lane) throws IOException {
+        return Objects.requireNonNull(running().assembly().gateways.get(lane.cluster()))
+                .examine(lane.person().orElseThrow());
+    }
+
+    @Override
+    public void giveKey(ClusterAccount account) throws IOException {
+        SshKeys.Pair pair = SshKeys.generate();
+        account.holdKey(pair.publicKey(), pair.privateKey(), new Vault(settings.keys()));
+    }
+
+    @Override
+    public Optional<PeopleDirectory> directory() {
+        return running().assembly().people.map(each -> each);
+    }
+
+    @Override
+    public Optional<Provider> provider() {
+        return running().assembly().provider.map(each -> each);
+    }
+
+    @Override
+    public void wake(Lane lane) {
+        parts.ifPresent(running -> running.dispatcher().wake(lane));
     }
 }

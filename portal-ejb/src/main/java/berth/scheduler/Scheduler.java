@@ -39,7 +39,7 @@ public interface Scheduler extends AutoCloseable {
     void cancel(List<Ticket> tickets) throws IOException;
 
     /** @param patient if an output is missing, report only that and transfer nothing, because the caller will ask again */
-    Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException;
+    Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient) throws IOException;
 
     /** The sizes of stdout.txt and stderr.txt so far. */
     Map<String, Long> logSizes(Ticket ticket) throws IOException;

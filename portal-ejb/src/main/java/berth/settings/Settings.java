@@ -2,6 +2,7 @@ package berth.settings;
 
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.text.Message;
 import berth.text.Yaml;
 import java.io.IOException;
 import java.net.URI;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What {@code berth.yaml} says, with the defaults filled in.
@@ -25,7 +27,10 @@ public record Settings(
         List<Cluster> clusters,
         boolean local,
         Path files,
-        Optional<Duration> retention) {
+        Optional<Duration> retention,
+        Web web,
+        SignIn signIn,
+        Limits limits) {
     /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
     public static final String LOCAL = "local";
 
@@ -36,12 +41,39 @@ public record Settings(
         public boolean isLoopback() {
             return Settings.isLoopback(host);
         }
+    }
 
-        /** Where a client on this machine finds the portal. */
-        public URI address() {
-            return URI.create(
-                    "http://" + (host.equals("0.0.0.0") || host.equals("[::]") ? "127.0.0.1" : host) + ":" + port);
+    /** Where a client on this machine finds the portal. */
+    public URI address() {
+        String host = listen.host().equals("0.0.0.0") || listen.host().equals("[::]") ? "127.0.0.1" : listen.host();
+        return URI.create((web.https().isPresent() ? "https://" : "http://") + host + ":" + listen.port());
+    }
+
+    /** Where users find it. */
+    public URI publicAddress() {
+        return web.url().orElseGet(this::address);
+    }
+
+    /** What an admin should know of these settings at each start. */
+    public List<Message> warnings() {
+        List<Message> warnings = new ArrayList<>();
+        clusters.stream()
+                .filter(cluster -> !cluster.login().isPersonal())
+                .forEach(cluster -> warnings.add(Message.of(
+                        "settings.shared", cluster.name(), cluster.ssh().user())));
+        if (!listen.isLoopback() && !web.isSecure()) {
+            warnings.add(Message.of("settings.plain-http"));
         }
+        return warnings;
+    }
+
+    public Optional<Cluster> cluster(String name) {
+        return clusters.stream().filter(cluster -> cluster.name().equals(name)).findFirst();
+    }
+
+    /** Whether a password may be sent there: it is encrypted, or stays on this machine. */
+    public static boolean isSafe(URI url) {
+        return String.valueOf(url.getScheme()).matches("(?i)https|ldaps") || isLoopback(String.valueOf(url.getHost()));
     }
 
     static boolean isLoopback(String host) {
@@ -60,29 +92,41 @@ public record Settings(
         public Directory(String name, URI url) {
             this(name, List.of(url), false, Optional.empty(), Optional.empty());
         }
+
+        List<Path> namedFiles() {
+            return Stream.concat(caFile.stream(), bind.map(Bind::passwordFile).stream())
+                    .toList();
+        }
     }
 
     public record Bind(String dn, Path passwordFile) {}
 
     public record LdifFile(String name, Path file) implements Source {}
 
-    public record Ssh(String host, int port, String user, Path keyFile, Path knownHosts) {}
-
     /**
      * A Slurm cluster, and the service that describes it.
      *
      * @param publishTo a server that is to get a copy of what is discovered
-     * @param vos those that the account on the cluster belongs to
+     * @param vos those that accounts on the cluster belong to, unless an admin has given a user others
+     * @param accountAttribute where the directory has the account of a user who signs in through it
      */
     public record Cluster(
             String name,
+            LoginMethod login,
             Ssh ssh,
             String workDir,
             String source,
             String service,
             Optional<Directory> publishTo,
             Optional<Overrides> overrides,
-            List<String> vos) {
+            List<String> vos,
+            Optional<String> accountAttribute) {
+        static final String USER = "{user}";
+
+        public String workDirOf(String account) {
+            return login.isPersonal() ? workDir.replace(USER, account) : workDir;
+        }
+
         public boolean isDiscovered() {
             return source.startsWith(DISCOVERY);
         }
@@ -92,20 +136,25 @@ public record Settings(
         return files.resolve("jobs");
     }
 
+    /** Holds the secret that users' keys are encrypted with. */
+    public Path keys() {
+        return files.resolve("keys");
+    }
+
     /** The keys, passwords, certificates and LDIF files that the settings name. */
     public List<Path> namedFiles() {
         List<Path> named = new ArrayList<>();
         database.flatMap(Database::passwordFile).ifPresent(named::add);
         for (Source source : sources) {
             if (source instanceof Directory server) {
-                server.caFile().ifPresent(named::add);
-                server.bind().map(Bind::passwordFile).ifPresent(named::add);
+                named.addAll(server.namedFiles());
             } else {
                 named.add(((LdifFile) source).file());
             }
         }
-        clusters.forEach(cluster ->
-                named.addAll(List.of(cluster.ssh().keyFile(), cluster.ssh().knownHosts())));
+        clusters.forEach(cluster -> named.addAll(cluster.ssh().namedFiles()));
+        named.addAll(signIn.namedFiles());
+        web.https().ifPresent(https -> named.addAll(List.of(https.certificateFile(), https.keyFile())));
         return named;
     }
 

@@ -1,36 +1,46 @@
 package berth.shell;
 
-import berth.settings.Settings;
+import berth.settings.Ssh;
+import berth.text.Times;
 import java.io.IOException;
-import java.net.SocketAddress;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
-import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
-import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedFactory;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
 import org.apache.sshd.common.signature.Signature;
-import org.jspecify.annotations.Nullable;
 
 /** The keys that a known_hosts file gives for one host. No other key is accepted, and none is ever added. */
-final class KnownHosts implements ServerKeyVerifier {
+final class KnownHosts {
+    /** The host is another than the file says, or has a new key. */
+    static final class Changed extends IOException {
+        Changed(String message) {
+            super(message);
+        }
+    }
+
     private final Path file;
     private final List<PublicKey> trusted = new ArrayList<>();
     private final List<PublicKey> revoked = new ArrayList<>();
-    private volatile @Nullable PublicKey rejected;
+    private final CompletableFuture<Boolean> shown = new CompletableFuture<>();
 
-    KnownHosts(Settings.Ssh settings) throws IOException, GeneralSecurityException {
-        file = settings.knownHosts();
+    KnownHosts(Path file, Ssh.Host host) throws IOException, GeneralSecurityException {
+        this.file = file;
         for (KnownHostEntry entry : KnownHostEntry.readKnownHostEntries(file)) {
-            if (entry.isHostMatch(settings.host(), settings.port()) && !"cert-authority".equals(entry.getMarker())) {
+            if (entry.isHostMatch(host.name(), host.port()) && !"cert-authority".equals(entry.getMarker())) {
                 PublicKey key = entry.getKeyEntry().resolvePublicKey(null, PublicKeyEntryResolver.IGNORING);
                 if (key != null) {
                     ("revoked".equals(entry.getMarker()) ? revoked : trusted).add(key);
@@ -52,18 +62,36 @@ final class KnownHosts implements ServerKeyVerifier {
                 .toList();
     }
 
-    @Override
-    public boolean verifyServerKey(ClientSession session, SocketAddress address, PublicKey key) {
+    boolean accepts(PublicKey key) {
         boolean known =
                 KeyUtils.findMatchingKey(key, trusted) != null && KeyUtils.findMatchingKey(key, revoked) == null;
-        rejected = known ? null : key;
+        if (known) {
+            shown.complete(true);
+        } else {
+            fail(
+                    new Changed(
+                            "its host key " + KeyUtils.getFingerPrint(key) + " is not the one in " + file
+                                    + ". Berth has stopped using this cluster. Check the key with the cluster's admin, and if it is right, put it there"));
+        }
         return known;
     }
 
-    void throwIfRejected() throws IOException {
-        if (rejected != null) {
-            throw new IOException("its host key " + KeyUtils.getFingerPrint(rejected) + " is not the one in " + file
-                    + ". Check it with the cluster's admin");
+    /** The first failure stands. */
+    void fail(Throwable cause) {
+        shown.completeExceptionally(cause);
+    }
+
+    /** Returns once the host has shown a key that is known. */
+    void awaitKey(Duration patience) throws IOException {
+        try {
+            shown.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Changed changed ? changed : new IOException(e);
+        } catch (TimeoutException e) {
+            throw new IOException("no answer for " + Times.format(patience), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
         }
     }
 }

@@ -11,10 +11,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
@@ -27,16 +26,37 @@ public final class Shell implements AutoCloseable {
     private static final String FUNCTIONS = Bash.resource(Shell.class, "functions.sh");
     private static final int BUFFER = 1 << 16;
 
+    /** Whatever its name is. */
+    private static final String NEVER_ROOT =
+            "[ \"$EUID\" != 0 ] || { echo Berth runs nothing as root; exec cat >/dev/null; }\n";
+
+    private static final int LONGEST_REPLY = 64 << 20;
+    private static final int LONGEST_USERS_REPLY = 16 << 20;
+
     private final Transport transport;
-    private final Calls calls = new Calls();
-    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor(task -> {
+    private final Calls calls;
+    private final boolean personal;
+    private final ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1, task -> {
         Thread thread = new Thread(task, "berth-shell-watchdog");
         thread.setDaemon(true);
         return thread;
     });
 
     public Shell(Transport transport) {
+        this(transport, new Calls(), false);
+    }
+
+    private Shell(Transport transport, Calls calls, boolean personal) {
         this.transport = transport;
+        this.calls = calls;
+        this.personal = personal;
+        watchdog.setKeepAliveTime(1, TimeUnit.MINUTES);
+        watchdog.allowCoreThreadTimeOut(true);
+    }
+
+    /** For a user's own account on the same cluster. Its calls count with this one's. */
+    public Shell ofUser(Transport users) {
+        return new Shell(users, calls, true);
     }
 
     public <T> T run(String script, IOFunction<Reply, T> reader) throws IOException {
@@ -84,12 +104,19 @@ public final class Shell implements AutoCloseable {
         try {
             try (OutputStream out = new BufferedOutputStream(activity.input(), BUFFER)) {
                 // Bash reads a whole group before it runs any of it, so a script that arrives in part does nothing.
-                out.write(("{\nprintf %s " + marker + "\n" + FUNCTIONS + script + "\nexit\n}\n").getBytes(UTF_8));
+                out.write(("{\n" + (personal ? NEVER_ROOT : "") + "printf %s " + marker + "\n" + FUNCTIONS + script
+                                + "\nexit\n}\n")
+                        .getBytes(UTF_8));
                 payload.accept(out);
             }
-            return reader.apply(new Reply(new BufferedInputStream(activity.output(), BUFFER), marker));
+            return reader.apply(new Reply(
+                    new BufferedInputStream(activity.output(), BUFFER),
+                    marker,
+                    personal ? LONGEST_USERS_REPLY : LONGEST_REPLY));
         } catch (IOException e) {
             throw activity.expired ? new IOException("no answer for " + Times.format(patience), e) : e;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | ClassCastException e) {
+            throw new IOException("the reply makes no sense", e);
         } finally {
             watch.cancel(false);
             channel.stop().run();

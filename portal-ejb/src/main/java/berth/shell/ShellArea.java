@@ -5,6 +5,7 @@ import berth.description.WorkPath;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
+import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import java.io.IOException;
@@ -54,8 +55,9 @@ record ShellArea(Shell shell, String path) implements WorkingArea {
     }
 
     @Override
-    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException {
-        return new StageOut(outputs, results).fetch(shell, ticket, patient);
+    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient)
+            throws IOException {
+        return new StageOut(outputs, results, room).fetch(shell, ticket, patient);
     }
 
     @Override

@@ -3,14 +3,14 @@ package berth.shell;
 import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
+import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
+import berth.scheduler.Room;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
-import berth.text.Causes;
-import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 
 /** A {@link Scheduler} that keeps a control directory for each job, so that it runs once and its ending outlasts the batch system's memory. */
 public final class ShellScheduler implements Scheduler {
@@ -31,13 +32,23 @@ public final class ShellScheduler implements Scheduler {
     private final BatchSystem system;
     private final Listings listings;
     private final String account;
+    private final IORunnable ping;
     private long nextAccounting = System.nanoTime();
 
     public ShellScheduler(Shell shell, BatchSystem system, String account, String area) {
-        this(new ShellArea(shell, area.replaceFirst("(?<=.)/+$", "")), system, account);
+        this(shell, system, account, area, system::ping);
+    }
+
+    public ShellScheduler(Shell shell, BatchSystem system, String account, String area, IORunnable ping) {
+        this(new ShellArea(shell, area.replaceFirst("(?<=.)/+$", "")), system, account, ping);
     }
 
     public ShellScheduler(WorkingArea area, BatchSystem system, String account) {
+        this(area, system, account, system::ping);
+    }
+
+    private ShellScheduler(WorkingArea area, BatchSystem system, String account, IORunnable ping) {
+        this.ping = ping;
         this.area = area;
         this.system = system;
         this.listings = new Listings(system);
@@ -61,7 +72,7 @@ public final class ShellScheduler implements Scheduler {
 
     @Override
     public void ping() throws IOException {
-        system.ping();
+        ping.run();
     }
 
     @Override
@@ -81,10 +92,7 @@ public final class ShellScheduler implements Scheduler {
                 admissions.putAll(area.stage(open.get()));
             }
         } catch (IOException e) {
-            open.get()
-                    .forEach(each -> admissions.put(
-                            each.ticket().token(),
-                            new Admission.Later(Message.of("waiting.unreachable", Causes.of(e)))));
+            open.get().forEach(each -> admissions.put(each.ticket().token(), new Admission.Later(CutOff.by(e))));
         }
         if (!open.get().isEmpty()) {
             admissions.putAll(
@@ -167,8 +175,9 @@ public final class ShellScheduler implements Scheduler {
     }
 
     @Override
-    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException {
-        return area.fetch(ticket, outputs, results, patient);
+    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient)
+            throws IOException {
+        return area.fetch(ticket, outputs, results, room, patient);
     }
 
     @Override

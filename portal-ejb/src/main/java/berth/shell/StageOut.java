@@ -6,13 +6,16 @@ import berth.description.Output;
 import berth.description.Place;
 import berth.description.WorkPath;
 import berth.scheduler.Delivery;
+import berth.scheduler.Room;
 import berth.scheduler.Ticket;
 import berth.text.BadValue;
+import berth.text.DataSize;
 import berth.text.Message;
 import berth.text.Secrets;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -29,6 +32,10 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 final class StageOut {
     private static final String FUNCTIONS = Bash.resource(StageOut.class, "stage-out.sh");
 
+    /** Enough for the header of one file, and for the end of the archive. */
+    private static final int HEADER = 1 << 20;
+
+    private final Room room;
     private final List<Output> outputs;
     private final Path results;
     private final List<String> missing = new ArrayList<>();
@@ -38,7 +45,10 @@ final class StageOut {
 
     private final Map<String, String> sourceOfTarget = new HashMap<>();
 
-    StageOut(List<Output> outputs, Path results) {
+    private boolean tooMany;
+
+    StageOut(List<Output> outputs, Path results, Room room) {
+        this.room = room;
         this.outputs = outputs;
         this.results = results;
         WorkPath.LOGS.forEach(log -> expect(log, log));
@@ -106,6 +116,13 @@ final class StageOut {
     }
 
     private void expect(String file, String target) {
+        if (sourceOfTarget.size() >= room.files() + WorkPath.LOGS.size() && !sourceOfTarget.containsKey(target)) {
+            if (!tooMany) {
+                problems.add(Message.of("output.too-many", room.files()));
+            }
+            tooMany = true;
+            return;
+        }
         String earlier = sourceOfTarget.putIfAbsent(target, file);
         if (earlier == null) {
             expected.computeIfAbsent(file, any -> new ArrayList<>()).add(target);
@@ -121,13 +138,29 @@ final class StageOut {
             beside.filter(file -> file.getFileName().toString().startsWith("partial-"))
                     .forEach(file -> file.toFile().delete());
         }
-        TarArchiveInputStream tar = new TarArchiveInputStream(reply.rest(), 512, UTF_8.name());
+        Metered stream = new Metered(reply.rest());
+        stream.allow(HEADER);
+        TarArchiveInputStream tar = new TarArchiveInputStream(stream, 512, UTF_8.name());
+        long left = room.bytes();
         for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
             // Only the names worked out above are ever written, whatever the archive says.
-            List<String> targets = entry.isFile() ? expected.remove(entry.getName()) : null;
-            if (targets != null) {
-                store(tar, entry.getName(), targets);
+            List<String> targets = entry.isFile() && !entry.isSparse() ? expected.remove(entry.getName()) : null;
+            if (targets != null && entry.getSize() > left) {
+                problems.add(Message.of(
+                        "output.no-room",
+                        entry.getName().replaceFirst("^\\./", ""),
+                        new DataSize(entry.getSize()),
+                        expected.size()));
+                return;
             }
+            stream.allow(entry.getSize() + HEADER);
+            if (targets != null) {
+                left -= entry.getSize();
+                store(tar, entry.getName(), targets);
+            } else if (!entry.isSparse()) {
+                tar.transferTo(OutputStream.nullOutputStream());
+            }
+            stream.allow(HEADER);
         }
         if (!reply.next().equals("sent")) {
             throw new EOFException("a file could not be read to its end");

@@ -4,6 +4,7 @@ import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
+import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import java.io.IOException;
@@ -25,7 +26,7 @@ public interface WorkingArea extends AutoCloseable {
     /** Takes each claim that no copy has, and returns the holder of each. */
     List<String> seal(List<Ticket> tickets) throws IOException;
 
-    Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) throws IOException;
+    Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient) throws IOException;
 
     Map<String, Long> logSizes(Ticket ticket) throws IOException;
 

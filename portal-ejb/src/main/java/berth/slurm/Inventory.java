@@ -19,23 +19,26 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What Slurm says of a cluster, in its own words. It lists only the partitions that the account's groups may use.
+ * What Slurm says of a cluster, in its own words.
  *
  * @param qos rows of {@code name|MaxWall|MaxTRES}
  * @param architecture the login node's
  */
 public record Inventory(String partitions, String nodes, String qos, String architecture, Optional<DataSize> freeDisk) {
     private static final String SCRIPT = """
-            attempt scontrol --oneliner show partition
-            attempt scontrol --oneliner show node
+            show() { scontrol $all --oneliner show "$1"; }
+            partitions() { if [ -n "$all" ]; then set -o pipefail; show partition | sed '/ Hidden=YES/d'; else show partition; fi; }
+            attempt partitions
+            attempt show node
             say "$(timeout 20 sacctmgr --noheader --parsable2 show qos format=name,maxwall,maxtres 2>/dev/null)" "$(uname -m)"
             until [ -d "$area" ] || [ "$area" = / ]; do area=$(dirname "$area"); done
             say "$(timeout 20 df --block-size=1M --output=avail "$area" 2>/dev/null | tail -n 1)"
             """;
 
-    public static Inventory take(Shell shell, String area) throws IOException {
+    /** @param everyones whether to list the partitions that only other groups may use, too */
+    public static Inventory take(Shell shell, String area, boolean everyones) throws IOException {
         return shell.runAfterLogin(
-                Slurm.CLEAN + "area=" + Bash.path(area) + "\n" + SCRIPT,
+                Slurm.CLEAN + "area=" + Bash.path(area) + " all=" + (everyones ? "--all" : "") + "\n" + SCRIPT,
                 reply -> new Inventory(
                         reply.succeeded(),
                         reply.succeeded(),

@@ -4,6 +4,7 @@ import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Softenv;
 import berth.text.DataSize;
+import berth.text.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,11 +41,7 @@ final class NodeGroups {
         String plain = node.kind().features().isEmpty()
                 ? node.kind().cores() + "-core"
                 : String.join("+", node.kind().features());
-        String name = plain;
-        for (int number = 2; groups.stream().map(Group::name).toList().contains(name); number++) {
-            name = plain + "-" + number;
-        }
-        return name;
+        return Spelling.numbered(plain, name -> groups.stream().map(Group::name).anyMatch(name::equals));
     }
 
     List<NodeType> in(String partition, Optional<Long> mostCores, List<Softenv> softenvs) {

@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import berth.scheduler.Admission;
+import berth.scheduler.CutOff;
 import berth.scheduler.Ending;
 import berth.shell.BatchSystem;
 import berth.text.Message;
@@ -40,7 +41,7 @@ final class SlurmReplies {
             return new Admission.Later(Message.of("waiting.submit-limit", words));
         }
         return succeeded || words.isEmpty() || says(output, PASSING)
-                ? new Admission.Unknown(Message.of("waiting.unreachable", words))
+                ? new Admission.Unknown(CutOff.by(words))
                 : new Admission.Refused(Message.of("reason.refused", words));
     }
 

@@ -92,10 +92,14 @@ public final class Fields {
     }
 
     public <T> Optional<T> required(String name, Function<String, T> reader) {
+        require(name);
+        return text(name, text -> reader.apply(oneLine(text)));
+    }
+
+    public void require(String name) {
         if (!has(name)) {
             error(name, "key.missing");
         }
-        return text(name, text -> reader.apply(oneLine(text)));
     }
 
     public <T> List<T> list(String name, Function<Node, T> reader) {
@@ -161,5 +165,14 @@ public final class Fields {
 
     private Optional<Integer> lineOf(String name) {
         return Optional.ofNullable(pairs.get(name)).map(Node.Pair::line).orElse(line);
+    }
+
+    /** The name of a VO, or a role such as {@code /atlas/Role=production}. */
+    public static String vo(String typed) {
+        String text = oneLine(typed);
+        if (!text.matches("/?[^/].{0,254}")) {
+            throw new BadValue("value.vo", typed);
+        }
+        return text;
     }
 }

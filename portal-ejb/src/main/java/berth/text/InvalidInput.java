@@ -3,6 +3,7 @@ package berth.text;
 import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Everything that is wrong with one piece of input. {@code ejb-jar.xml} lets it pass through the EJBs unwrapped. */
@@ -16,6 +17,15 @@ public final class InvalidInput extends RuntimeException {
 
     public static InvalidInput of(String field, String code, Object... arguments) {
         return new InvalidInput(List.of(new InputError(field, Optional.empty(), Message.of(code, arguments))));
+    }
+
+    /** Reads one value, and blames {@code field} if it is bad. */
+    public static <T> T naming(String field, Supplier<T> reader) {
+        try {
+            return reader.get();
+        } catch (BadValue e) {
+            throw of(field, "value", e.message());
+        }
     }
 
     public List<InputError> errors() {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Loose comparison of typed words. */
 public final class Spelling {
@@ -42,5 +43,14 @@ public final class Spelling {
             }
         }
         return d[a.length()][b.length()];
+    }
+
+    /** The name itself if it is free, else the first free one of name-2, name-3 and so on. */
+    public static String numbered(String name, Predicate<String> taken) {
+        String free = name;
+        for (int number = 2; taken.test(free); number++) {
+            free = name + "-" + number;
+        }
+        return free;
     }
 }

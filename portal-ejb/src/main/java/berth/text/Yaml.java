@@ -2,6 +2,7 @@ package berth.text;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -31,20 +33,42 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Reads YAML, and so JSON, into {@link Node}s, with bounds on nesting and on what aliases expand to. */
 public final class Yaml {
-    private static final int DEEPEST = 20;
-    private static final long LARGEST_EXPANSION = 4 << 20;
+    /** @param expansion in characters, with each alias counted as what it stands for */
+    public record Bounds(int depth, long expansion) {
+        public static final Bounds USUAL = new Bounds(20, 4 << 20);
+        /** No setting allows more. */
+        public static final int DEEPEST = 100;
+
+        /** For text that is the reader's own, or was accepted before, and so only needs to be safe. */
+        public static Bounds around(String text) {
+            return new Bounds(DEEPEST, USUAL.expansion + 4L * text.length());
+        }
+    }
+
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
     private static final Pattern ORDINARY = Pattern.compile("(?!\\s)[\\p{L}\\p{N}\\p{P}\\p{S} \\n]*+");
 
-    private record Anchored(Node node, long size) {}
+    private record Anchored(Node node, long size, int height) {}
 
     private final Iterator<Event> events;
     private final Map<Anchor, Anchored> anchors = new HashMap<>();
+    private final Bounds bounds;
     private long size;
 
-    private Yaml(String text) {
-        events = new Parse(LoadSettings.builder().build()).parseString(text).iterator();
+    private Yaml(String text, Bounds bounds) {
+        this.bounds = bounds;
+        events = new Parse(LoadSettings.builder()
+                        .setCodePointLimit(Integer.MAX_VALUE)
+                        .build())
+                .parseString(text)
+                .iterator();
+    }
+
+    /** Empty if there is more than {@code most}, of which the rest is left unread. */
+    public static Optional<String> read(InputStream in, DataSize most) throws IOException {
+        byte[] bytes = in.readNBytes((int) most.bytes() + 1);
+        return bytes.length > most.bytes() ? Optional.empty() : Optional.of(decode(bytes));
     }
 
     /** UTF-8, or what a byte-order mark names. */
@@ -59,8 +83,12 @@ public final class Yaml {
     }
 
     public static Node parse(String text) {
+        return parse(text, Bounds.USUAL);
+    }
+
+    public static Node parse(String text, Bounds bounds) {
         try {
-            return new Yaml(text).document();
+            return new Yaml(text, bounds).document();
         } catch (MarkedYamlEngineException e) {
             Optional<Integer> line = e.getProblemMark().map(mark -> mark.getLine() + 1);
             // Text copied from a web page or a chat brings these along, and the parser's own words would not lead
@@ -114,8 +142,8 @@ public final class Yaml {
 
     private Node node(NodeEvent event, int depth) {
         Optional<Integer> line = event.getStartMark().map(mark -> mark.getLine() + 1);
-        if (depth > DEEPEST || size > LARGEST_EXPANSION) {
-            throw error(line, "yaml.too-complex");
+        if (depth > bounds.depth() || size > bounds.expansion()) {
+            throw tooComplex(line);
         }
         if (event instanceof AliasEvent alias) {
             Anchored anchored = anchors.get(alias.getAlias());
@@ -123,11 +151,14 @@ public final class Yaml {
                 throw error(line, "yaml.alias", alias.getAlias().getValue());
             }
             size += anchored.size();
+            if (depth + anchored.height() > bounds.depth() || size > bounds.expansion()) {
+                throw tooComplex(line);
+            }
             return anchored.node();
         }
         long before = size++;
         Node node = content(event, depth, line);
-        event.getAnchor().ifPresent(anchor -> anchors.put(anchor, new Anchored(node, size - before)));
+        event.getAnchor().ifPresent(anchor -> anchors.put(anchor, new Anchored(node, size - before, height(node))));
         return node;
     }
 
@@ -160,5 +191,16 @@ public final class Yaml {
 
     private static InvalidInput error(Optional<Integer> line, String code, Object... arguments) {
         return new InvalidInput(List.of(new InputError("", line, Message.of(code, arguments))));
+    }
+
+    private static int height(Node node) {
+        Stream<Node> children = node instanceof Node.Mapping mapping
+                ? mapping.pairs().stream().map(Node.Pair::value)
+                : node instanceof Node.Items items ? items.values().stream() : Stream.empty();
+        return children.mapToInt(child -> 1 + height(child)).max().orElse(0);
+    }
+
+    private InvalidInput tooComplex(Optional<Integer> line) {
+        return error(line, "yaml.too-complex", bounds.depth(), new DataSize(bounds.expansion()));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.dispatch.JobFiles;
+import berth.settings.Limits;
 import berth.support.TestBed;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,7 +15,7 @@ class UploadTest {
     @Test
     void fullDiskIsRefusedByNameAndLeavesNothingBehind() throws IOException {
         Path disk = TestBed.smallDisk();
-        try (Upload upload = new Upload(disk)) {
+        try (Upload upload = new Upload(disk, Limits.USUAL, bytes -> {})) {
             upload.add("small", new ByteArrayInputStream(new byte[10]));
             assertThatThrownBy(() -> upload.add("large", new ByteArrayInputStream(new byte[5 << 20])))
                     .isInstanceOf(Refusal.class)

@@ -145,7 +145,7 @@ class JobDescriptionTest {
         assertThat(errors("name: " + "[".repeat(10_000)))
                 .singleElement()
                 .asString()
-                .contains("too deeply");
+                .contains("nested more than");
         String bomb = IntStream.range(1, 40)
                 .mapToObj(i -> "k%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1))
                 .collect(Collectors.joining("", "k0: &a0 x\n", ""));

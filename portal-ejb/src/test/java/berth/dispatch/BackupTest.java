@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.application.AuditLog;
 import berth.description.JobDescription;
+import berth.identity.AuditEvent;
+import berth.identity.ClusterAccount;
+import berth.identity.Vault;
 import berth.local.LocalTransport;
 import berth.persistence.Database;
 import berth.persistence.Receipts;
 import berth.persistence.TestDatabase;
 import berth.runtime.Backup;
 import berth.runtime.Restore;
+import berth.scheduler.Lane;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.shell.Shell;
@@ -259,7 +264,7 @@ class BackupTest {
                                     .reason()
                                     .text())
                             .contains("exit code 0");
-                    assertThat(database.jobs().expired("alpha", Instant.now(), Instant.now(), 10))
+                    assertThat(database.jobs().expired(Lane.shared("alpha"), Instant.now(), Instant.now(), 10))
                             .as("directories from before the retention time")
                             .isEmpty();
                 }
@@ -298,6 +303,32 @@ class BackupTest {
             assertThat(rig.trackAndFetch(id).state()).isEqualTo(JobState.SUCCEEDED);
             assertThat(rig.timeline(id).get(0)).startsWith("Accepted");
             assertThat(cluster.copies).hasSize(1);
+        }
+    }
+
+    @Test
+    void usersKeysAndTheAuditLogComeThroughAMove() throws IOException {
+        String clusters =
+                "clusters: [{name: a, scheduler: slurm, login: key, ssh: {host: localhost, user: u, keyFile: k}}]\n";
+        Home old = home("old", clusters);
+        ClusterAccount account;
+        AuditEvent event = new AuditEvent(Instant.now(), "anna", "", AuditEvent.Action.SIGN_IN, "100%", "");
+        try (TestDatabase database = open(old)) {
+            account = new ClusterAccount(
+                    database.newUser(), Settings.load(old).clusters().get(0), "anna");
+            account.holdKey("public", "private", new Vault(Settings.load(old).keys()));
+            database.accounts().put(account);
+            database.audit().add(event);
+        }
+        Home moved = home("moved", clusters + "files: ../elsewhere");
+        Settings settings = Restore.into(moved, backUp(old));
+        try (TestDatabase database = open(moved)) {
+            assertThat(database.accounts().find(account.id()).orElseThrow().privateKey(new Vault(settings.keys())))
+                    .isEqualTo("private");
+            database.audit().add(new AuditEvent(Instant.now(), "anna", "", AuditEvent.Action.SIGN_OUT, "1000", ""));
+            assertThat(database.audit().search(AuditLog.search(name -> name.equals("q") ? "ANNA 0%" : ""), 9))
+                    .map(AuditEvent::action)
+                    .containsExactly("sign-in");
         }
     }
 }

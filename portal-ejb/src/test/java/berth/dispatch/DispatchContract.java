@@ -2,10 +2,14 @@ package berth.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.description.JobDescription;
+import berth.description.Output;
 import berth.local.LocalTransport;
 import berth.persistence.TestDatabase;
 import berth.scheduler.Admission;
 import berth.scheduler.Ending;
+import berth.scheduler.Lane;
+import berth.scheduler.Room;
 import berth.shell.BatchSystem;
 import berth.shell.Shell;
 import berth.shell.ShellScheduler;
@@ -23,7 +27,9 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
@@ -136,7 +142,7 @@ abstract class DispatchContract {
     @Test
     void workerThatWakesPastItsLeaseDoesNoHarm() throws IOException {
         String id = accept("");
-        rig.leases.work(rig.name, JobStore.Work.SUBMIT, 10, (jobs, hold) -> {
+        rig.leases.work(Lane.shared(rig.name), JobStore.Work.SUBMIT, 10, (jobs, hold) -> {
             submit();
             assertThat(cluster.copies).isEmpty();
             pass(Leases.LENGTH);
@@ -257,7 +263,7 @@ abstract class DispatchContract {
             ids.add(accept(""));
         }
         Callable<List<Job>> worker = () -> store.lease(
-                rig.name,
+                Lane.shared(rig.name),
                 JobStore.Work.SUBMIT,
                 12,
                 Secrets.random(8),
@@ -319,7 +325,7 @@ abstract class DispatchContract {
                 .get()
                 .asString()
                 .contains("the cluster to answer");
-        store.update(id, job -> job.giveUp(rig.clock.instant()));
+        store.update(id, job -> job.giveUp(false, rig.clock.instant()));
         line.down = false;
         Job job = trackAndFetch(id);
         cluster.run(0);
@@ -502,5 +508,62 @@ abstract class DispatchContract {
         Files.move(rig.files.root(), directory.resolve("away"));
         submit();
         assertThat(rig.job(id).waitingFor()).get().asString().contains("file area");
+    }
+
+    @Test
+    void givingUpCallsNoJobASuccessWhoseOutputsNobodyChecked() throws IOException {
+        List<String> ids = List.of(accept("output: out"), accept(""));
+        submit();
+        cluster.run(0);
+        cluster.run(1);
+        rig.crew.track();
+        assertThat(IntStream.range(0, 2)
+                        .mapToObj(i -> store.update(ids.get(i), job -> job.giveUp(i == 0, rig.clock.instant()))
+                                .state()))
+                .containsExactly(JobState.LOST, JobState.SUCCEEDED);
+    }
+
+    @Test
+    void oneUsersBurstDoesNotHoldUpAnothersJobAndADisabledUsersWait() throws IOException {
+        String busy = database().newUser();
+        List<String> burst = new ArrayList<>();
+        while (burst.size() < 8) {
+            burst.add(rig.acceptFor(busy, "alpha", "script: id"));
+        }
+        String single = accept("");
+        String later = accept("");
+        String held = accept("");
+        database().users().update(rig.job(held).ownerId(), user -> user.disable(true));
+        Function<Integer, Stream<String>> next = limit -> store
+                .lease(
+                        Lane.shared(rig.name),
+                        JobStore.Work.SUBMIT,
+                        limit,
+                        "worker",
+                        rig.clock.instant(),
+                        rig.clock.instant().plusSeconds(30))
+                .stream()
+                .map(Job::id);
+        assertThat(next.apply(1)).containsExactly(single);
+        assertThat(next.apply(4)).containsExactly(later, burst.get(0), burst.get(1), burst.get(2));
+        assertThat(next.apply(50)).isEqualTo(burst.subList(3, 8));
+        database().users().update(rig.job(held).ownerId(), user -> user.disable(false));
+        assertThat(next.apply(50)).containsExactly(held);
+    }
+
+    @Test
+    void outputsBeyondTheRoomStayOnTheClusterAndAreNamed() throws IOException {
+        String id = rig.accept("script: 'for f in a b c; do head -c 1000 /dev/zero > $f; done', output: [a, b, c]");
+        submit();
+        cluster.run(0);
+        Path results = rig.files.results(id);
+        List<Output> outputs =
+                JobDescription.parse(store.record(id).description()).outputs();
+        assertThat(rig.scheduler
+                        .fetch(rig.job(id).ticket(), outputs, results, new Room(1500, 2), false)
+                        .problems())
+                .map(Message::code)
+                .containsExactly("output.too-many", "output.no-room");
+        assertThat(JobFiles.namesIn(results)).containsExactly("a", "stderr.txt", "stdout.txt");
     }
 }

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.scheduler.Lane;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,7 +84,7 @@ final class MemoryStore implements JobStore, DutyStore {
     }
 
     @Override
-    public List<Job> tracked(String cluster) {
+    public List<Job> tracked(Lane lane) {
         return open.values().stream()
                 .filter(job -> job.state().isBefore(JobState.STAGING_OUT)
                         && (job.schedulerId().isPresent() || job.cancelRequested()))
@@ -91,7 +93,7 @@ final class MemoryStore implements JobStore, DutyStore {
     }
 
     @Override
-    public List<Job> lease(String cluster, Work work, int limit, String holder, Instant now, Instant until) {
+    public List<Job> lease(Lane lane, Work work, int limit, String holder, Instant now, Instant until) {
         return open.values().stream()
                 .filter(job -> work == Work.FETCH
                         ? job.state() == JobState.STAGING_OUT
@@ -134,7 +136,7 @@ final class MemoryStore implements JobStore, DutyStore {
     public void describe(String name, String holder, Optional<String> detail) {}
 
     @Override
-    public List<Job> abandoned(String cluster) {
+    public List<Job> abandoned(Lane lane) {
         return List.of();
     }
 
@@ -184,7 +186,22 @@ final class MemoryStore implements JobStore, DutyStore {
     }
 
     @Override
-    public List<Job> expired(String cluster, Instant endedBefore, Instant now, int limit) {
+    public List<Job> expired(Lane lane, Instant endedBefore, Instant now, int limit) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public long bytesOf(String ownerId) {
+        return 0;
+    }
+
+    @Override
+    public long unfinishedOf(String ownerId) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Set<Lane> personalLanes(Optional<Instant> endedBefore, Instant now) {
         throw new UnsupportedOperationException();
     }
 }

@@ -6,7 +6,9 @@ import berth.persistence.TestDatabase;
 import berth.placement.Plan;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
+import berth.settings.Limits;
 import berth.support.Example;
+import berth.support.HandClock;
 import berth.text.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,14 +44,24 @@ final class Rig implements AutoCloseable {
         duties = new Duties(database.duties(), clock, name);
         leases = new Leases(store, clock, name);
         crew = new Crew(
-                name, scheduler, new Crew.Base(store, this.files, duties, clock, name, Optional.of(RETENTION)), leases);
+                name,
+                scheduler,
+                new Crew.Base(store, this.files, duties, clock, name, Optional.of(RETENTION), Limits.USUAL),
+                leases);
     }
 
     Crew node(String node) {
         return new Crew(
                 name,
                 scheduler,
-                new Crew.Base(store, files, new Duties(database.duties(), clock, node), clock, node, Optional.empty()),
+                new Crew.Base(
+                        store,
+                        files,
+                        new Duties(database.duties(), clock, node),
+                        clock,
+                        node,
+                        Optional.empty(),
+                        Limits.USUAL),
                 new Leases(store, clock, node));
     }
 
@@ -59,12 +71,19 @@ final class Rig implements AutoCloseable {
 
     /** Plans the job on one of the example's clusters. */
     String accept(String cluster, String fields) throws IOException {
+        return acceptFor(database.newUser(), cluster, fields);
+    }
+
+    String acceptFor(String owner, String cluster, String fields) throws IOException {
         Plan plan = Example.plan(
                 Example.catalogue(ldif -> ldif.replace("EntityName: " + cluster, "EntityName: " + name)),
                 "{queue: '%s', %s}".formatted(name, fields));
         Launch launch = Example.launch(plan, scheduler.area());
         Job job = new Job(
-                new Job.Request(database.newUser(), Optional.empty(), ""), launch, "account", false, clock.instant());
+                new Job.Request(owner, Optional.empty(), ""),
+                launch,
+                new Job.Passage("account", false, 0, false),
+                clock.instant());
         Files.createDirectories(files.sent(job.id()));
         store.add(job, new JobRecord(job.id(), plan, scheduler.script(launch)));
         return job.id();

@@ -8,6 +8,7 @@ import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
+import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import berth.shell.BatchSystem;
@@ -260,7 +261,7 @@ final class SimulatedCluster implements BatchSystem, WorkingArea {
     }
 
     @Override
-    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, boolean patient) {
+    public Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient) {
         return new Delivery(List.of(), List.of());
     }
 

@@ -7,10 +7,12 @@ import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
+import berth.settings.Limits;
 import berth.shell.BatchSystem;
 import berth.shell.ShellScheduler;
 import berth.shell.WorkingArea;
 import berth.support.Example;
+import berth.support.HandClock;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -128,8 +130,7 @@ final class Simulation {
                 new Job(
                         new Job.Request("owner", Optional.empty(), ""),
                         new Launch(ticket, plan.job(), place),
-                        "account",
-                        false,
+                        new Job.Passage("account", false, 0, false),
                         clock.instant()),
                 record);
     }
@@ -166,7 +167,7 @@ final class Simulation {
                 CLUSTER,
                 new ShellScheduler(
                         faulty(WorkingArea.class, area.apply(cluster)), faulty(BatchSystem.class, cluster), "account"),
-                new Crew.Base(jobs, files, duties, clock, "node" + node, Optional.empty()),
+                new Crew.Base(jobs, files, duties, clock, "node" + node, Optional.empty(), Limits.USUAL),
                 leases);
         return nodes[node];
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import berth.persistence.TestDatabase;
-import berth.settings.Settings;
+import berth.settings.Ssh;
 import berth.shell.BatchSystem;
 import berth.shell.Shell;
 import berth.shell.ShellScheduler;
@@ -47,7 +47,7 @@ class SlurmFaultsTest {
 
     private void on(String name) {
         cluster = name;
-        Shell shell = new Shell(new SshTransport(new Settings.Ssh(
+        Shell shell = new Shell(new SshTransport(new Ssh(
                 "127.0.0.1",
                 name.equals("alpha") ? 2201 : 2202,
                 USER,

@@ -8,7 +8,12 @@ import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobStore;
 import berth.identity.ApiToken;
+import berth.identity.AuditEvent;
+import berth.identity.AuditStore;
+import berth.identity.ClusterAccount;
+import berth.identity.ClusterAccountStore;
 import berth.identity.User;
+import berth.identity.UserStore;
 import berth.text.Secrets;
 import jakarta.persistence.EntityManager;
 import java.lang.reflect.InvocationTargetException;
@@ -33,7 +38,16 @@ public final class TestDatabase implements AutoCloseable {
 
     public TestDatabase(String url, String password) {
         Configuration configuration = new Configuration();
-        Stream.of(Job.class, JobEvent.class, JobRecord.class, User.class, ApiToken.class, Pause.class, Duty.class)
+        Stream.of(
+                        Job.class,
+                        JobEvent.class,
+                        JobRecord.class,
+                        User.class,
+                        ApiToken.class,
+                        Pause.class,
+                        Duty.class,
+                        ClusterAccount.class,
+                        AuditEvent.class)
                 .forEach(configuration::addAnnotatedClass);
         configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
         configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());
@@ -58,6 +72,30 @@ public final class TestDatabase implements AutoCloseable {
     public DutyStore duties() {
         return transactional(DutyStore.class, entities -> {
             DatabaseDutyStore store = new DatabaseDutyStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public UserStore users() {
+        return transactional(UserStore.class, entities -> {
+            DatabaseUserStore store = new DatabaseUserStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public ClusterAccountStore accounts() {
+        return transactional(ClusterAccountStore.class, entities -> {
+            DatabaseClusterAccountStore store = new DatabaseClusterAccountStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public AuditStore audit() {
+        return transactional(AuditStore.class, entities -> {
+            DatabaseAuditStore store = new DatabaseAuditStore();
             store.entities = entities;
             return store;
         });

@@ -317,9 +317,7 @@ class PlannerTest {
         "deny:account:p2, '', p1, FITS"
     })
     void accessRulesApplyToWhatIsKnownOfTheUser(String rules, String vo, String account, Verdict verdict) {
-        Catalogue ruled = Example.catalogue(ldif -> ldif
-                + "\ndn: GLUE2PolicyID=p,o=glue\nobjectClass: GLUE2MappingPolicy\nGLUE2MappingPolicyShareForeignKey: urn:example:alpha:short\nGLUE2PolicyRule: "
-                + rules.replace(" ", "\nGLUE2PolicyRule: ") + "\n");
+        Catalogue ruled = ruledBy(rules);
         JobDescription job = JobDescription.parse("{executable: x, queue: alpha/short, account: " + account + "}");
         assertThat(planner(
                                 ruled,
@@ -367,5 +365,46 @@ class PlannerTest {
                 .containsExactlyInAnyOrder(
                         new Shortlist.Group(Verdict.NO, "walltime", 2, List.of("alpha/short", "beta/gpu")),
                         new Shortlist.Group(Verdict.NO, "interconnect", 1, List.of("beta/big")));
+    }
+
+    private static Catalogue ruledBy(String rules) {
+        return Example.catalogue(ldif -> ldif
+                + "\ndn: GLUE2PolicyID=p,o=glue\nobjectClass: GLUE2MappingPolicy\nGLUE2MappingPolicyShareForeignKey: urn:example:alpha:short\nGLUE2PolicyRule: "
+                + rules.replace(" ", "\nGLUE2PolicyRule: ") + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "group:chem group:bio|null|a login",
+                "group:bio|null|use under these rules: group:bio",
+                "all|P2|a login",
+                "all|p9|use by these of your accounts: p1, p2",
+                "all|long-only|use by these of your accounts: p1, p2",
+                "account:p2|null|use by these of your accounts: p2",
+                "account:faculty|null|a login",
+                "deny:account:p1|null|use by these of your accounts: p2",
+                "account:p9|null|use by none of your scheduler accounts"
+            })
+    void groupsAndSchedulerAccountsOfTheUserCount(String rules, String account, String offered) {
+        Standing standing = new Standing(
+                List.of("anna", "chem"),
+                Optional.of(List.of(
+                        new Standing.Association("p1", List.of("faculty"), ""),
+                        new Standing.Association("p2", List.of(), "short"),
+                        new Standing.Association("long-only", List.of(), "long"))),
+                Optional.of("p1"));
+        assertThat(planner(
+                                ruledBy(rules),
+                                new Situation.Login(List.of(), Optional.empty(), Standing.fromJson(standing.toJson())),
+                                Map.of())
+                        .plan(JobDescription.parse("{executable: x, queue: alpha/short, account: " + account + "}"))
+                        .candidates()
+                        .get(0)
+                        .checks())
+                .filteredOn(check -> check.requirement().equals("access"))
+                .extracting(check -> check.offered().text(), Check::verdict)
+                .containsExactly(tuple(offered, offered.equals("a login") ? Verdict.FITS : Verdict.NO));
     }
 }

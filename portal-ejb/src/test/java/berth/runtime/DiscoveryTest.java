@@ -122,8 +122,9 @@ class DiscoveryTest {
                     .isEqualTo(discovered.reading().orElseThrow().catalogue());
             Catalogue catalogue = SourceState.join(List.of(copy, discovered), assembly.claims);
             assertThat(catalogue.queues()).extracting(Queue::id).containsExactly("alpha/short");
-            assertThat(assembly.schedulers
+            assertThat(assembly.gateways
                             .get("alpha")
+                            .own()
                             .script(Example.launch(
                                     Example.plan(
                                             catalogue,

@@ -27,7 +27,7 @@ class SettingsTest {
 
     @Test
     void thisMachineIsAClusterOnlyOnLoopbackWithNoOthers() {
-        assertThat(reader.read("").listen().address()).hasToString("http://127.0.0.1:8080");
+        assertThat(reader.read("").address()).hasToString("http://127.0.0.1:8080");
         assertThat(reader.read("").local()).isTrue();
         assertThat(reader.read("listen: 0.0.0.0:80").local()).isFalse();
         assertThat(reader.read("clusters: []").local()).isFalse();
@@ -38,14 +38,15 @@ class SettingsTest {
         assertThat(reader.read(CLUSTER).clusters())
                 .containsExactly(new Settings.Cluster(
                         "alpha",
-                        new Settings.Ssh(
-                                "localhost", 22, "berth", Path.of("/home/id_ed25519"), Path.of("/home/known_hosts")),
+                        LoginMethod.SHARED,
+                        new Ssh("localhost", 22, "berth", Path.of("/home/id_ed25519"), Path.of("/home/known_hosts")),
                         "~/berth",
                         "bdii",
                         "urn:example:alpha",
                         Optional.empty(),
                         Optional.empty(),
-                        List.of()));
+                        List.of(),
+                        Optional.empty()));
     }
 
     @ParameterizedTest
@@ -53,7 +54,7 @@ class SettingsTest {
             delimiter = '|',
             value = {
                 "login: shared|workDir: x|clusters.login: is required",
-                "login: shared|login: key|line 5: clusters.login",
+                "login: shared|login: password|line 5: clusters.login",
                 "keyFile|keyFlie|Did you mean \"keyFile\"",
                 "source: bdii|source: other|\"other\" is not one of: bdii",
                 "ldap://|http://|sources.url",

@@ -2,6 +2,8 @@ package berth.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.support.Fuzz;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -36,5 +38,18 @@ class ModulesTest {
                          c/1: Version: 1
                 """, Set.of("e/1", "a/1.0", "c/1")))
                 .containsExactlyInAnyOrderEntriesOf(Map.of("e/1", "Runs over two lines: really", "a/1.0", "The a"));
+    }
+
+    @Test
+    void damagedListingsAreReadAsFarAsTheyGo() {
+        Fuzz.run(
+                2000,
+                List.of(
+                        "/opt/modules:\na/1.0(old:default) <L>\na/2.0{mpi=on}\nzed(@a/2.0)\n",
+                        "a/1.0 : Description: Runs over\ntwo lines\n---- /opt ----\n"),
+                text -> {
+                    Modules.defaults(text, text);
+                    Modules.descriptions(text, Set.copyOf(Modules.names(text + "\na/1.0")));
+                });
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import berth.local.LocalTransport;
-import berth.settings.Settings;
+import berth.settings.Ssh;
 import berth.support.Run;
 import berth.support.TestBed;
 import java.io.EOFException;
@@ -51,8 +51,8 @@ class ShellTest {
 
     private static String overSsh(int port, String key, Path knownHosts, String script, Duration patience)
             throws IOException {
-        try (Shell shell = new Shell(new SshTransport(new Settings.Ssh(
-                "127.0.0.1", port, "berthtest1", TestBed.DIRECTORY.resolve("keys/" + key), knownHosts)))) {
+        try (Shell shell = new Shell(new SshTransport(
+                new Ssh("127.0.0.1", port, "berthtest1", TestBed.DIRECTORY.resolve("keys/" + key), knownHosts)))) {
             return shell.call(false, script, payload -> {}, Reply::next, patience);
         }
     }
@@ -89,7 +89,7 @@ class ShellTest {
                 .filter(line -> line.contains("authenticating user berthtest2"))
                 .count();
         long before = await().until(refusals, any -> true);
-        try (Shell shell = new Shell(new SshTransport(new Settings.Ssh(
+        try (Shell shell = new Shell(new SshTransport(new Ssh(
                 "127.0.0.1",
                 2201,
                 "berthtest2",

@@ -3,9 +3,11 @@ package berth.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.Queue;
 import berth.support.Example;
+import berth.support.Fuzz;
 import berth.text.DataSize;
 import java.time.Duration;
 import java.util.List;
@@ -82,5 +84,32 @@ class InventoryTest {
                         "fat+ib+rome 1 64 1030000 - x86_64 0 fat",
                         "ib+rome 3 64 256000 859 GiB x86_64 0 ib",
                         "70-core 1 64 - - aarch64 3 -");
+    }
+
+    @Test
+    void damagedRepliesOfSlurmAreReadAsFarAsTheyGo() {
+        Cluster cluster = queues.get(0).cluster();
+        Freshness freshness = new Freshness(Example.NOW, Optional.empty());
+        Fuzz.run(1500, List.of(PARTITIONS + "====\n" + NODES + "====\npart|1-00:00:00|cpu=512,node=32"), text -> {
+            String[] parts = (text + "====\n====\n").split("====\n", -1);
+            new Inventory(parts[0], parts[1], parts[2], "ppc", Optional.empty()).queues(cluster, List.of(), freshness);
+        });
+        Fuzz.run(
+                3000,
+                List.of(
+                        "41|RUNNING|0|None|berth-abc\n42|FAILED|256|NonZeroExitCode|berth-def",
+                        "41|CANCELLED by 5|0:15|berth-abc\n41.0|OUT_OF_MEMORY|0:125|x",
+                        "4103;fat",
+                        "sbatch: error: QOSMaxSubmitJobPerUserLimit",
+                        "slurmstepd: error: *** JOB 41 ON n1 CANCELLED AT 2030-01-01T00:00:00 DUE TO TIME LIMIT ***\nsrun: error: n1: task 0: Exited with exit code 3",
+                        "chem|faculty\nfaculty|chem\nroot|"),
+                text -> {
+                    SlurmReplies.queue(text);
+                    SlurmReplies.accounting(text);
+                    SlurmReplies.admission(text.length() % 2 == 0, text);
+                    SlurmReplies.killIn(text, "41");
+                    SlurmReplies.failuresIn(text);
+                    Associations.read(text, Optional.of(text), text, text).toJson();
+                });
     }
 }

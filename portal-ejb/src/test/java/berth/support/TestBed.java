@@ -3,6 +3,7 @@ package berth.support;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -55,5 +56,13 @@ public final class TestBed {
         require();
         FileUtils.cleanDirectory(DIRECTORY.resolve("small").toFile());
         return DIRECTORY.resolve("small");
+    }
+
+    /** Adds a line to an account's {@code authorized_keys}, as its user would. */
+    public static void authorize(String cluster, String user, String line) throws IOException {
+        Files.writeString(
+                DIRECTORY.resolve(cluster + "/home/" + user + "/.ssh/authorized_keys"),
+                line + "\n",
+                StandardOpenOption.APPEND);
     }
 }

@@ -69,7 +69,7 @@ const berth = (() => {
       request.setRequestHeader('Content-Type', 'application/octet-stream');
       request.upload.onprogress = (event) => Object.assign(byId('attach-progress'), { hidden: false, max: event.total, value: event.loaded });
       request.onloadend = () => {
-        const cause = request.status === 400 ? request.responseText : byId('offline').textContent;
+        const cause = [400, 429].includes(request.status) ? request.responseText : byId('offline').textContent;
         resolve(request.status === 204 ? '' : `${file.name}: ${cause} `);
       };
       request.send(file);
@@ -99,13 +99,15 @@ const berth = (() => {
 
   /* A button in a live part or a list stands in for a form's own, and fills that form's fields from its data. */
   function press(button) {
-    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     const real = byId(button.dataset.press);
     Object.entries(button.dataset).forEach(([name, value]) => real.form.querySelector(`input[type=hidden][name=${name}]`)?.setAttribute('value', value));
     real.click();
   }
 
-  document.addEventListener('click', (event) => event.target.dataset.press && press(event.target));
+  document.addEventListener('click', (event) => {
+    if (event.target.dataset.confirm && !confirm(event.target.dataset.confirm)) event.preventDefault();
+    else if (event.target.dataset.press) press(event.target);
+  });
   document.addEventListener('input', (event) => {
     if (!event.target.closest('#boxes') || ['radio', 'file'].includes(event.target.type)) return;
     clearTimeout(typing);
@@ -124,6 +126,7 @@ const berth = (() => {
 
   // After a form was sent, the address has lost the job's id, which the live parts are fetched by.
   if (byId('remedies')) history.replaceState(null, '', `?id=${byId('remedies').elements.id.value}`);
+  document.querySelector('main .notice[role]:not([hidden])')?.scrollIntoView({ block: 'nearest' });
   showLocalTimes(document);
   document.querySelectorAll('.log').forEach((log) => { log.scrollTop = log.scrollHeight; });
   revealMore();

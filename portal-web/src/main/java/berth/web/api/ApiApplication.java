@@ -7,6 +7,13 @@ import java.util.Set;
 public class ApiApplication extends Application {
     @Override
     public Set<Class<?>> getClasses() {
-        return Set.of(PlanRoutes.class, JobRoutes.class, OperationRoutes.class, Problems.class);
+        return Set.of(
+                PlanRoutes.class,
+                JobRoutes.class,
+                OperationRoutes.class,
+                ProfileRoutes.class,
+                UserRoutes.class,
+                AuditRoutes.class,
+                Problems.class);
     }
 }

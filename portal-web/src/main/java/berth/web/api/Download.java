@@ -34,15 +34,17 @@ record Download(JobFile file, int status, long offset, long length) {
 
     Map<String, String> headers() {
         Map<String, String> headers = new HashMap<>(Map.of(
-                "Content-Type", "application/octet-stream",
-                "Content-Length", Long.toString(length),
+                "Content-Type",
+                "application/octet-stream",
+                "Content-Length",
+                Long.toString(length),
                 "Content-Disposition",
-                        "attachment; filename*=UTF-8''"
-                                + URLEncoder.encode(WorkPath.baseName(file.path()), UTF_8)
-                                        .replace("+", "%20")
-                                        .replace("*", "%2A"),
-                "Content-Security-Policy", "sandbox",
-                "Accept-Ranges", "bytes"));
+                "attachment; filename*=UTF-8''"
+                        + URLEncoder.encode(WorkPath.baseName(file.path()), UTF_8)
+                                .replace("+", "%20")
+                                .replace("*", "%2A"),
+                "Accept-Ranges",
+                "bytes"));
         if (status != 200) {
             headers.put(
                     "Content-Range",

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.application.Refusal;
 import berth.application.Upload;
 import berth.description.JobDescription;
+import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Yaml;
@@ -22,23 +23,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a job description, alone or with its files. */
-final class JobRequest {
+record JobRequest(Limits limits) {
     private static final Pattern EXTENDED_NAME = Pattern.compile("(?i);\\s*filename\\*=UTF-8'[^']*'([^;\\s]+)");
     private static final Pattern PLAIN_NAME =
             Pattern.compile("(?i);\\s*filename=(?:\"((?:\\\\\"|[^\"])*+)\"|([^;\\s]+))");
 
-    private JobRequest() {}
-
-    static JobDescription description(InputStream body) throws IOException {
-        byte[] bytes = body.readNBytes((int) JobDescription.LARGEST.bytes() + 1);
-        if (bytes.length > JobDescription.LARGEST.bytes()) {
-            throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.description-too-large", JobDescription.LARGEST);
-        }
-        return JobDescription.parse(Yaml.decode(bytes));
+    JobDescription description(InputStream body) throws IOException {
+        return JobDescription.parse(
+                Yaml.read(body, limits.description()).orElseThrow(() -> Refusal.ofDescription(limits)), limits.yaml());
     }
 
     /** Puts the files into {@code upload}. */
-    static JobDescription read(HttpServletRequest request, Upload upload) throws IOException {
+    JobDescription read(HttpServletRequest request, Upload upload) throws IOException {
         if (!Objects.requireNonNullElse(request.getContentType(), "")
                 .toLowerCase(Locale.ROOT)
                 .startsWith("multipart/")) {
@@ -66,16 +62,18 @@ final class JobRequest {
         upload.add(name, content);
     }
 
-    private static Collection<Part> parts(HttpServletRequest request) {
-        Refusal tooLarge = new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", Upload.LARGEST);
-        if (request.getContentLengthLong()
-                > Upload.LARGEST.bytes() + JobDescription.LARGEST.times(64).bytes()) {
+    private Collection<Part> parts(HttpServletRequest request) {
+        Refusal tooLarge = new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", limits.upload());
+        if (request.getContentLengthLong() > limits.largestRequest()) {
             throw tooLarge;
         }
         try {
             return request.getParts();
         } catch (IOException | ServletException | RuntimeException e) {
             // The servlet API has no exception of its own for a body that is too large.
+            if (Causes.of(e).contains("number of parameters")) {
+                throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.too-many-files", limits.files());
+            }
             if (Causes.of(e).matches("(?i).*(larger than|exceeded).*")) {
                 throw tooLarge;
             }

@@ -7,7 +7,9 @@ import berth.application.Upload;
 import berth.dispatch.Directory;
 import berth.dispatch.Job;
 import berth.dispatch.JobState;
-import berth.text.BadValue;
+import berth.settings.Limits;
+import berth.settings.Settings;
+import berth.text.DataSize;
 import berth.text.Fields;
 import berth.text.InvalidInput;
 import berth.text.Json;
@@ -16,6 +18,7 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
@@ -48,17 +51,24 @@ public class JobRoutes {
     Jobs jobs;
 
     @Inject
+    Settings settings;
+
+    @Inject
     Operations operations;
 
     @POST
     @Produces(MediaType.APPLICATION_JSON)
     public Response submit(@Context HttpServletRequest request) throws IOException {
+        Limits limits = settings.limits();
+        Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
+        // Its files are at least this large. The container would store them all before they could be counted.
+        long least = request.getContentLengthLong()
+                - (limits.largestRequest() - limits.upload().bytes());
+        if (least > 0 && least <= limits.upload().bytes()) {
+            submissions.expect(new DataSize(least), key);
+        }
         try (Upload upload = submissions.newUpload()) {
-            Job job = submissions.submit(
-                    JobRequest.read(request, upload),
-                    upload,
-                    Optional.ofNullable(request.getHeader("Idempotency-Key")),
-                    Optional.empty());
+            Job job = submissions.submit(new JobRequest(limits).read(request, upload), upload, key, Optional.empty());
             return created(job);
         }
     }
@@ -76,12 +86,7 @@ public class JobRoutes {
                 .filter(each -> !each.isBlank())
                 .map(JobState::parse)
                 .collect(Collectors.toSet());
-        Jobs.Page page = jobs.list(
-                wanted,
-                given(text),
-                given(parent),
-                given(cursor),
-                given(limit).map(JobRoutes::pageSize).orElse(DEFAULT_PAGE));
+        Jobs.Page page = jobs.list(wanted, given(text), given(parent), given(cursor), pageSize(limit));
         return Json.object("jobs", page.jobs().stream().map(JobRoutes::summary).toList(), "next", page.next());
     }
 
@@ -137,6 +142,13 @@ public class JobRoutes {
                         .toList());
     }
 
+    @DELETE
+    @Path("{id}/files")
+    @Produces(MediaType.APPLICATION_JSON)
+    public JsonObject deleteFiles(@PathParam("id") String id) {
+        return detailed(jobs.deleteFiles(id));
+    }
+
     @GET
     @Path("{id}/files/{path: .+}")
     public Response file(
@@ -152,12 +164,10 @@ public class JobRoutes {
         return Optional.ofNullable(parameter).filter(text -> !text.isBlank());
     }
 
-    private static int pageSize(String text) {
-        try {
-            return Fields.wholeNumber(text, Jobs.LARGEST_PAGE);
-        } catch (BadValue e) {
-            throw InvalidInput.of("limit", "value", e.message());
-        }
+    static int pageSize(@Nullable String limit) {
+        return given(limit)
+                .map(text -> InvalidInput.naming("limit", () -> Fields.wholeNumber(text, Jobs.LARGEST_PAGE)))
+                .orElse(DEFAULT_PAGE);
     }
 
     private JsonObject detailed(Job job) {
@@ -207,6 +217,10 @@ public class JobRoutes {
                 job.reservation().toJson(),
                 "schedulerId",
                 job.schedulerId(),
+                "runsAs",
+                job.clusterAccount(),
+                "filesDeleted",
+                job.filesDeleted(),
                 "workingDirectory",
                 job.ticket().workingDirectory(),
                 "workingDirectoryRemoved",

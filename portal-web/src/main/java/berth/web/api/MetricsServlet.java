@@ -1,6 +1,7 @@
 package berth.web.api;
 
 import berth.application.Operations;
+import jakarta.ejb.EJBAccessException;
 import jakarta.inject.Inject;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
@@ -15,8 +16,12 @@ public class MetricsServlet extends HttpServlet {
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String metrics = operations.metrics();
-        response.setContentType("text/plain; version=0.0.4");
-        response.getWriter().print(metrics);
+        try {
+            String metrics = operations.metrics();
+            response.setContentType("text/plain; version=0.0.4");
+            response.getWriter().print(metrics);
+        } catch (EJBAccessException e) {
+            response.sendError(HttpServletResponse.SC_FORBIDDEN);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package berth.web.api;
 
 import berth.application.Planning;
+import berth.settings.Settings;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -19,6 +20,9 @@ public class PlanRoutes {
     @Inject
     Planning planning;
 
+    @Inject
+    Settings settings;
+
     @GET
     @Path("queues")
     public JsonObject queues() {
@@ -28,6 +32,7 @@ public class PlanRoutes {
     @POST
     @Path("plans")
     public JsonObject plan(InputStream body) throws IOException {
-        return planning.plan(JobRequest.description(body)).toJson();
+        return planning.plan(new JobRequest(settings.limits()).description(body))
+                .toJson();
     }
 }

@@ -8,6 +8,7 @@ import berth.placement.Plan;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Json;
+import berth.text.Log;
 import berth.text.Message;
 import jakarta.ejb.EJBAccessException;
 import jakarta.json.JsonObject;
@@ -16,13 +17,11 @@ import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Every failure as an RFC 9457 problem. */
 public class Problems implements ExceptionMapper<Exception> {
     public static final String TYPE = "application/problem+json";
-    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+    private static final Log LOG = new Log(Problems.class);
 
     public static JsonObject body(int status, String detail) {
         String title = Optional.ofNullable(Response.Status.fromStatusCode(status))
@@ -31,12 +30,14 @@ public class Problems implements ExceptionMapper<Exception> {
         return Json.object("type", "about:blank", "title", title, "status", status, "detail", detail);
     }
 
-    static int statusOf(Refusal refusal) {
+    public static int statusOf(Refusal refusal) {
         return switch (refusal.kind()) {
+            case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
             case CONFLICT -> 409;
             case TOO_LARGE -> 413;
             case NOTHING_FITS -> 422;
+            case TOO_MANY -> 429;
             case UNAVAILABLE -> 503;
         };
     }

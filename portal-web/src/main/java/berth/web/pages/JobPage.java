@@ -102,6 +102,15 @@ public class JobPage {
                 + jobs.fetchAgain(new Query(external).text("id")).id());
     }
 
+    public void deleteFiles() throws IOException {
+        try {
+            external.redirect("job.xhtml?id="
+                    + jobs.deleteFiles(new Query(external).text("id")).id());
+        } catch (Refusal e) {
+            problem = Causes.of(e);
+        }
+    }
+
     /** The queue that the job would go to if it were planned again now, or empty text. */
     public String getAlternative() {
         return alternative;

@@ -1,12 +1,16 @@
 package berth.web.pages;
 
+import berth.application.Profile;
+import berth.settings.Settings;
+import berth.settings.SignIn;
+import berth.web.security.Authentication;
+import berth.web.security.ProviderServlet;
+import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import jakarta.security.enterprise.AuthenticationStatus;
 import jakarta.security.enterprise.SecurityContext;
-import jakarta.security.enterprise.authentication.mechanism.http.AuthenticationParameters;
 import jakarta.security.enterprise.credential.UsernamePasswordCredential;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -21,30 +25,41 @@ public class LoginPage {
     @Inject
     ExternalContext external;
 
+    @Inject
+    Profile profile;
+
+    @Inject
+    Settings settings;
+
     private String name = "";
     private String password = "";
-    private boolean refused;
+    private String problem = "";
+
+    @PostConstruct
+    void load() {
+        problem = external.getRequestMap()
+                .getOrDefault(ProviderServlet.PROBLEM, "")
+                .toString();
+    }
 
     public void logIn() throws IOException {
-        AuthenticationParameters credential = AuthenticationParameters.withParams()
-                .credential(new UsernamePasswordCredential(name, password))
-                .newAuthentication(true);
-        refused = security.authenticate(
+        problem = Authentication.signIn(
+                        security,
                         (HttpServletRequest) external.getRequest(),
                         (HttpServletResponse) external.getResponse(),
-                        credential)
-                != AuthenticationStatus.SUCCESS;
-        if (!refused) {
-            // Only a page of this portal, so that a link cannot send a user elsewhere.
-            String next = external.getRequestParameterMap().getOrDefault("next", "");
-            external.redirect(external.getRequestContextPath()
-                    + (next.matches("/[a-z]+(\\.xhtml)?(\\?[\\w=&%+.*-]*)?") ? next : "/jobs.xhtml"));
+                        new UsernamePasswordCredential(name, password))
+                .orElse("");
+        if (problem.isEmpty()) {
+            external.redirect(Authentication.destination(new Query(external).text("next")));
         }
     }
 
     public void logOut() throws IOException {
+        if (external.getRemoteUser() != null) {
+            profile.signOut();
+        }
         external.invalidateSession();
-        external.redirect(external.getRequestContextPath() + "/login.xhtml");
+        external.redirect("/login.xhtml");
     }
 
     public String getName() {
@@ -63,7 +78,17 @@ public class LoginPage {
         this.password = password;
     }
 
-    public boolean isRefused() {
-        return refused;
+    public String getProblem() {
+        return problem;
+    }
+
+    /** What the provider is called, or empty text if there is none. */
+    public String getProvider() {
+        return settings.signIn().oidc().map(SignIn.Oidc::label).orElse("");
+    }
+
+    /** Whether nobody but local users can sign in, as on a new portal. */
+    public boolean isLocalOnly() {
+        return settings.signIn().ldap().isEmpty() && settings.signIn().oidc().isEmpty();
     }
 }

@@ -2,7 +2,9 @@ package berth.web.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.application.ClusterLogin;
 import berth.application.Planning;
+import berth.application.Profile;
 import berth.application.Refusal;
 import berth.application.Submissions;
 import berth.application.Upload;
@@ -12,6 +14,7 @@ import berth.dispatch.Job;
 import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.placement.Shortlist;
+import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.DataSize;
 import berth.text.InputError;
@@ -56,9 +59,15 @@ public class NewJobPage implements Serializable {
     Submissions submissions;
 
     @Inject
+    Profile profile;
+
+    @Inject
     ExternalContext external;
 
     private final JobForm form = new JobForm();
+    private Limits limits;
+    private List<String> unconnected;
+    private List<String> shared;
     private Upload upload;
     private HttpSession session;
     private Map<String, List<String>> choices;
@@ -75,6 +84,16 @@ public class NewJobPage implements Serializable {
 
     @PostConstruct
     void open() {
+        limits = profile.limits();
+        List<ClusterLogin> logins = profile.logins();
+        unconnected = logins.stream()
+                .filter(login -> !login.usable())
+                .map(ClusterLogin::cluster)
+                .toList();
+        shared = logins.stream()
+                .filter(login -> !login.method().isPersonal())
+                .map(ClusterLogin::cluster)
+                .toList();
         upload = submissions.newUpload();
         session = (HttpSession) external.getSession(true);
         session.setAttribute(AttachServlet.sessionKey(key), upload);
@@ -119,6 +138,9 @@ public class NewJobPage implements Serializable {
             fields.put("executable", "program");
         }
         try {
+            if (Yaml.write(fields).getBytes(UTF_8).length > limits.description().bytes()) {
+                throw Refusal.ofDescription(limits);
+            }
             JobDescription job = JobDescription.of(fields);
             found.addAll(upload.errorsFor(job));
             Shortlist shortlist = Shortlist.of(planning.plan(job), MOST_QUEUES);
@@ -181,6 +203,7 @@ public class NewJobPage implements Serializable {
                 return;
             }
             Job job = submissions.submit(plan.get().job(), upload, Optional.of(key), shown);
+            upload.close();
             external.redirect(external.getRequestContextPath() + "/job.xhtml?id=" + job.id());
         } catch (InvalidInput e) {
             errors = e.errors();
@@ -203,7 +226,7 @@ public class NewJobPage implements Serializable {
 
     public void paste() {
         try {
-            form.load(JobDescription.parse(pasted));
+            form.load(JobDescription.parse(pasted, limits.yaml()));
             pasted = "";
             pasteErrors = List.of();
             PrimeFaces.current().ajax().addCallbackParam("loaded", true);
@@ -251,6 +274,15 @@ public class NewJobPage implements Serializable {
 
     public @Nullable Candidate getChosen() {
         return plan.flatMap(Plan::chosen).orElse(null);
+    }
+
+    /** The clusters that the user has still to connect to. */
+    public List<String> getUnconnected() {
+        return unconnected;
+    }
+
+    public List<String> getShared() {
+        return shared;
     }
 
     public String getKey() {

@@ -29,10 +29,7 @@ record Query(ExternalContext external) {
     /** The part of a list that the parameter {@code from} asks for. */
     <T> Slice<T> slice(List<T> all, int size) {
         int from = Math.min(all.size(), text("from").matches("\\d{1,9}") ? Integer.parseInt(text("from")) : 0);
-        String others = Stream.of("source", "dn", "code", "name", "q")
-                .filter(name -> !text(name).isEmpty())
-                .map(name -> name + "=" + URLEncoder.encode(text(name), UTF_8) + "&")
-                .collect(Collectors.joining("", "?", "from="));
+        String others = "?" + repeat("source", "dn", "code", "name", "q") + "from=";
         int to = Math.min(all.size(), from + size);
         return new Slice<>(
                 all.subList(from, to),
@@ -41,5 +38,13 @@ record Query(ExternalContext external) {
                 all.size(),
                 from > 0 ? others + Math.max(0, from - size) : "",
                 to < all.size() ? others + to : "");
+    }
+
+    /** Those of these parameters that are given, each followed by an ampersand. */
+    String repeat(String... names) {
+        return Stream.of(names)
+                .filter(name -> !text(name).isEmpty())
+                .map(name -> name + "=" + URLEncoder.encode(text(name), UTF_8) + "&")
+                .collect(Collectors.joining());
     }
 }

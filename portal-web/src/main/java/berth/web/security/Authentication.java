@@ -3,27 +3,29 @@ package berth.web.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.application.Accounts;
+import berth.application.Refusal;
 import berth.identity.User;
+import berth.settings.Settings;
 import berth.web.api.Problems;
 import jakarta.ejb.EJBException;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import jakarta.security.enterprise.AuthenticationStatus;
+import jakarta.security.enterprise.SecurityContext;
+import jakarta.security.enterprise.authentication.mechanism.http.AuthenticationParameters;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpAuthenticationMechanism;
 import jakarta.security.enterprise.authentication.mechanism.http.HttpMessageContext;
+import jakarta.security.enterprise.credential.Credential;
 import jakarta.security.enterprise.credential.UsernamePasswordCredential;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.util.Objects;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,38 +33,76 @@ import java.util.regex.Pattern;
 @ApplicationScoped
 public class Authentication implements HttpAuthenticationMechanism {
     /** The session attribute that holds the {@link Caller}. */
-    public static final String CALLER = "caller";
+    private static final String CALLER = "caller";
 
-    private static final Pattern OPEN =
-            Pattern.compile("/login\\.xhtml|/error\\.xhtml|/health/(ready|live)|/jakarta\\.faces\\.resource/.*");
+    private static final String REFUSAL = "berth.refusal";
+    /** The request attribute with the problem that {@link Gate} is to answer a route with. The container would not let this class do so. */
+    static final String PROBLEM = "berth.problem";
+
+    private static final Pattern OPEN = Pattern.compile("/login\\.xhtml|/error\\.xhtml|/oidc/(start|callback)");
+    /** The same for everybody, so they need not wait for the database. */
+    private static final Pattern PUBLIC = Pattern.compile("/health/(ready|live)|/jakarta\\.faces\\.resource/.*");
+
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
-    public record Caller(String id, String name, Set<String> roles) implements Serializable {}
+    /** Roles are not kept here, so that a change to them counts at once. */
+    public record Caller(String id, String name, int epoch) implements Serializable {}
+
+    /** What a browser brings back from the provider, and the secret that it kept meanwhile. */
+    record ProviderAnswer(String secret, Map<String, List<String>> parameters) implements Credential {}
 
     @Inject
     Accounts accounts;
 
+    @Inject
+    Settings settings;
+
+    /** Starts a session, or says why not. */
+    public static Optional<String> signIn(
+            SecurityContext security, HttpServletRequest request, HttpServletResponse response, Credential credential) {
+        AuthenticationStatus status = security.authenticate(
+                request,
+                response,
+                AuthenticationParameters.withParams().credential(credential).newAuthentication(true));
+        return status == AuthenticationStatus.SUCCESS
+                ? Optional.empty()
+                : Optional.of(String.valueOf(request.getAttribute(REFUSAL)));
+    }
+
+    /** Keeps this session alive through a change that has ended the user's others. */
+    public static void renew(HttpServletRequest request, User user) {
+        request.changeSessionId();
+        request.getSession().setAttribute(CALLER, new Caller(user.id(), user.name(), user.sessionEpoch()));
+    }
+
+    /** Only a page of this portal, so that a link cannot send a user elsewhere. */
+    public static String destination(String next) {
+        return next.matches("/[a-z]+(\\.xhtml)?(\\?[\\w=&%+.*-]*)?") ? next : "/jobs.xhtml";
+    }
+
     @Override
     public AuthenticationStatus validateRequest(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
-        String path = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
-        if (path.startsWith("/api/") || path.equals("/metrics")) {
-            try {
+        Visit visit = new Visit(request, settings.web());
+        if (PUBLIC.matcher(visit.path()).matches()) {
+            return context.doNothing();
+        }
+        Credential credential = context.getAuthParameters().getCredential();
+        try {
+            if (visit.needsToken()) {
                 return byToken(request, response, context);
-            } catch (EJBException e) {
-                JsonObject problem = Problems.problem(e);
-                response.setStatus(problem.getInt("status"));
-                return answer(response, Problems.TYPE, problem.toString());
             }
+            return credential == null ? bySession(visit, response, context) : logIn(credential, visit, context);
+        } catch (EJBException | Refusal e) {
+            JsonObject problem = Problems.problem(e);
+            if (visit.needsToken()) {
+                request.setAttribute(PROBLEM, problem);
+                return context.doNothing();
+            }
+            request.setAttribute(REFUSAL, problem.getString("detail"));
+            response.setStatus(problem.getInt("status"));
+            return credential == null ? AuthenticationStatus.SEND_CONTINUE : AuthenticationStatus.SEND_FAILURE;
         }
-        if (context.getAuthParameters().getCredential() instanceof UsernamePasswordCredential credential) {
-            return logIn(credential, request, context);
-        }
-        HttpSession session = request.getSession(false);
-        if (session != null && session.getAttribute(CALLER) instanceof Caller caller) {
-            return context.notifyContainerAboutLogin(caller.id(), caller.roles());
-        }
-        return OPEN.matcher(path).matches() ? context.doNothing() : toLogin(request, response, context);
     }
 
     private AuthenticationStatus byToken(
@@ -74,52 +114,60 @@ public class Authentication implements HttpAuthenticationMechanism {
         if (user.isPresent()) {
             return context.notifyContainerAboutLogin(user.get().id(), user.get().roles());
         }
-        response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
         response.setHeader("WWW-Authenticate", "Bearer realm=\"Berth\"");
-        return answer(
-                response,
-                Problems.TYPE,
-                Problems.body(401, "Send a valid API token as \"Authorization: Bearer TOKEN\".")
-                        .toString());
+        request.setAttribute(
+                PROBLEM,
+                Problems.body(
+                        HttpServletResponse.SC_UNAUTHORIZED,
+                        "Send a valid API token as \"Authorization: Bearer TOKEN\"."));
+        return context.doNothing();
     }
 
-    private AuthenticationStatus logIn(
-            UsernamePasswordCredential credential, HttpServletRequest request, HttpMessageContext context) {
-        Optional<User> user = accounts.withPassword(credential.getCaller(), credential.getPasswordAsString());
-        if (user.isEmpty()) {
-            return AuthenticationStatus.SEND_FAILURE;
+    private AuthenticationStatus bySession(Visit visit, HttpServletResponse response, HttpMessageContext context) {
+        // The container asks for no credential from a caller whom it knows already.
+        if (visit.path().equals("/oidc/callback") || (visit.path().equals("/login.xhtml") && !visit.isReading())) {
+            return context.doNothing();
         }
-        HttpSession session = request.getSession();
-        request.changeSessionId();
-        session.setAttribute(
-                CALLER,
-                new Caller(user.get().id(), user.get().name(), user.get().roles()));
-        return context.notifyContainerAboutLogin(user.get().id(), user.get().roles());
+        HttpSession session = visit.request().getSession(false);
+        if (session != null && session.getAttribute(CALLER) instanceof Caller caller) {
+            Optional<User> user = accounts.inSession(caller.id(), caller.epoch());
+            if (user.isPresent()) {
+                return context.notifyContainerAboutLogin(caller.id(), user.get().roles());
+            }
+            session.invalidate();
+        }
+        if (OPEN.matcher(visit.path()).matches()) {
+            return context.doNothing();
+        }
+        toLogin(visit.request(), response);
+        return AuthenticationStatus.SEND_CONTINUE;
     }
 
-    private static AuthenticationStatus toLogin(
-            HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
-        String login = request.getContextPath() + "/login.xhtml";
+    private AuthenticationStatus logIn(Credential credential, Visit visit, HttpMessageContext context) {
+        User user = credential instanceof ProviderAnswer answer
+                ? accounts.fromProvider(answer.secret(), answer.parameters(), visit.address())
+                : withPassword((UsernamePasswordCredential) credential, visit);
+        // Nothing that an earlier user of this browser left open may pass to this one.
+        Optional.ofNullable(visit.request().getSession(false)).ifPresent(HttpSession::invalidate);
+        visit.request().getSession();
+        renew(visit.request(), user);
+        return context.notifyContainerAboutLogin(user.id(), user.roles());
+    }
+
+    private User withPassword(UsernamePasswordCredential credential, Visit visit) {
+        return accounts.withPassword(credential.getCaller(), credential.getPasswordAsString(), visit.address());
+    }
+
+    private static void toLogin(HttpServletRequest request, HttpServletResponse response) {
         if ("partial/ajax".equals(request.getHeader("Faces-Request"))) {
-            return answer(
-                    response, "text/xml", "<partial-response><redirect url=\"" + login + "\"/></partial-response>");
+            Visit.answer(response, "text/xml", "<partial-response><redirect url=\"/login.xhtml\"/></partial-response>");
+            return;
         }
         String wanted =
                 request.getServletPath() + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
-        return context.redirect(
-                request.getMethod().equals("GET") ? login + "?next=" + URLEncoder.encode(wanted, UTF_8) : login);
-    }
-
-    private static AuthenticationStatus answer(HttpServletResponse response, String type, String body) {
-        try {
-            response.setContentType(type);
-            // Closed, or the container would put its error page in the place of this answer.
-            try (OutputStream out = response.getOutputStream()) {
-                out.write(body.getBytes(UTF_8));
-            }
-            return AuthenticationStatus.SEND_CONTINUE;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Visit.redirect(
+                response,
+                "/login.xhtml"
+                        + (request.getMethod().equals("GET") ? "?next=" + URLEncoder.encode(wanted, UTF_8) : ""));
     }
 }

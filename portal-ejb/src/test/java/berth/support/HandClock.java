@@ -1,4 +1,4 @@
-package berth.dispatch;
+package berth.support;
 
 import java.time.Clock;
 import java.time.Duration;
@@ -8,10 +8,10 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** Moves only when the test moves it. */
-final class HandClock extends Clock {
+public final class HandClock extends Clock {
     private Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
-    void pass(Duration time) {
+    public void pass(Duration time) {
         now = now.plus(time);
     }
 

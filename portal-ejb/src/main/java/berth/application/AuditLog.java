@@ -1,0 +1,116 @@
+package berth.application;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.identity.AuditEvent;
+import berth.identity.AuditStore;
+import berth.identity.User;
+import berth.text.Csv;
+import berth.text.Fields;
+import berth.text.InvalidInput;
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ejb.SessionContext;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
+
+/** The admin's view of the audit log. */
+@Stateless
+@RolesAllowed(User.ADMIN)
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class AuditLog {
+    private static final int BATCH = 1000;
+    private static final int MOST_WORDS = 20;
+
+    /** @param next the cursor of the following page, if there is one */
+    public record Page(List<AuditEvent> events, Optional<String> next) {}
+
+    @Inject
+    AuditStore store;
+
+    @Inject
+    Trail trail;
+
+    @Resource
+    SessionContext caller;
+
+    /** From the parameters {@code q}, {@code action}, {@code from}, {@code to} and {@code cursor}, of which absent ones are empty text. */
+    public static AuditStore.Search search(UnaryOperator<String> parameters) {
+        Function<String, Optional<String>> given =
+                name -> Optional.of(parameters.apply(name).strip()).filter(text -> !text.isEmpty());
+        List<String> actions = Stream.of(AuditEvent.Action.values())
+                .map(AuditEvent.Action::toString)
+                .toList();
+        return new AuditStore.Search(
+                Stream.of(parameters.apply("q").split("[\\s\0]+"))
+                        .filter(word -> !word.isEmpty())
+                        .limit(MOST_WORDS)
+                        .toList(),
+                given.apply("action").map(text -> InvalidInput.naming("action", () -> Fields.oneOf(text, actions))),
+                given.apply("from").map(text -> day("from", text)),
+                given.apply("to").map(text -> day("to", text).plus(Duration.ofDays(1))),
+                given.apply("cursor").map(Jobs::position));
+    }
+
+    private static Instant day(String field, String text) {
+        try {
+            if (text.length() == "2000-01-01".length()) {
+                return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+            }
+        } catch (DateTimeParseException e) {
+            throw InvalidInput.of(field, "value.day", text);
+        }
+        throw InvalidInput.of(field, "value.day", text);
+    }
+
+    public Page page(AuditStore.Search search, int limit) {
+        List<AuditEvent> found = store.search(search, limit + 1);
+        return found.size() > limit
+                ? new Page(
+                        found.subList(0, limit),
+                        Optional.of(Long.toString(found.get(limit - 1).position())))
+                : new Page(found, Optional.empty());
+    }
+
+    /** Returns what writes all that is found as CSV, batch by batch. */
+    public IOConsumer<OutputStream> export(AuditStore.Search search) {
+        trail.looks(
+                caller.getCallerPrincipal().getName(),
+                AuditEvent.Action.AUDIT_EXPORT,
+                "",
+                String.join(" ", search.words()));
+        AuditStore source = store;
+        return out -> {
+            // The mark makes spreadsheets read it as UTF-8.
+            out.write(("\uFEFF" + Csv.row("time", "user", "address", "action", "subject", "detail")).getBytes(UTF_8));
+            for (List<AuditEvent> batch = source.search(search, BATCH);
+                    !batch.isEmpty();
+                    batch = source.search(search.olderThan(batch.get(batch.size() - 1)), BATCH)) {
+                for (AuditEvent event : batch) {
+                    out.write(Csv.row(
+                                    event.time(),
+                                    event.actor(),
+                                    event.address(),
+                                    event.action(),
+                                    event.subject(),
+                                    event.detail())
+                            .getBytes(UTF_8));
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,63 @@
+package berth.application;
+
+import berth.dispatch.JobStore;
+import berth.settings.Limits;
+import berth.settings.Settings;
+import berth.text.DataSize;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Holds each user to their share of the portal. */
+@ApplicationScoped
+public class Quotas {
+    public record Usage(long activeJobs, DataSize storage) {}
+
+    /** By user, the bytes on this node that belong to no job yet. */
+    private final Map<String, AtomicLong> uploading = new ConcurrentHashMap<>();
+
+    @Inject
+    JobStore store;
+
+    @Inject
+    Settings settings;
+
+    public Usage usage(String userId) {
+        return new Usage(store.unfinishedOf(userId), new DataSize(store.bytesOf(userId)));
+    }
+
+    /** Refuses one more job with files of this size, if it would pass a limit. */
+    public void check(String userId, DataSize size) {
+        Usage usage = usage(userId);
+        Limits limits = settings.limits();
+        if (usage.activeJobs() >= limits.activeJobs()) {
+            throw new Refusal(Refusal.Kind.TOO_MANY, "refusal.active-jobs", limits.activeJobs());
+        } else if (usage.storage().bytes() + size.bytes() > limits.storage().bytes()) {
+            throw full();
+        }
+    }
+
+    private Refusal full() {
+        return new Refusal(
+                Refusal.Kind.TOO_LARGE,
+                "refusal.storage-full",
+                settings.limits().storage());
+    }
+
+    /** For one upload. What the user's jobs hold is looked up at first, and again before a refusal. */
+    public Upload.Space spaceOf(String userId) {
+        AtomicLong pending = uploading.computeIfAbsent(userId, any -> new AtomicLong());
+        AtomicLong room = new AtomicLong();
+        return bytes -> {
+            long total = pending.addAndGet(bytes);
+            if (bytes > 0 && total > room.get()) {
+                room.set(settings.limits().storage().bytes() - store.bytesOf(userId));
+                if (total > room.get()) {
+                    throw full();
+                }
+            }
+        };
+    }
+}

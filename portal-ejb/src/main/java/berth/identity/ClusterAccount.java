@@ -1,0 +1,138 @@
+package berth.identity;
+
+import berth.placement.Standing;
+import berth.scheduler.Lane;
+import berth.scheduler.NoLogin;
+import berth.settings.LoginMethod;
+import berth.settings.Settings;
+import berth.text.BadValue;
+import berth.text.Causes;
+import berth.text.Json;
+import berth.text.Log;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The Unix account of one user on one cluster. */
+@Entity
+@SuppressWarnings("UnusedVariable") // Queries read some of the fields.
+public class ClusterAccount {
+    @Id
+    private String id;
+
+    private String userId;
+    private String cluster;
+
+    @Enumerated(EnumType.STRING)
+    private LoginMethod method;
+
+    private String account;
+    private @Nullable String publicKey;
+    private @Nullable String sealedKey;
+    private @Nullable String standing;
+    private @Nullable String problem;
+    private @Nullable Instant testedAt;
+
+    protected ClusterAccount() {}
+
+    public ClusterAccount(String userId, Settings.Cluster cluster, String account) {
+        this.id = idOf(userId, cluster);
+        this.userId = userId;
+        this.cluster = cluster.name();
+        this.method = cluster.login();
+        this.account = checkedName(account);
+    }
+
+    /** With the method, so that a name which a user typed for a key never becomes one that certificates are signed for. */
+    public static String idOf(String userId, Settings.Cluster cluster) {
+        return userId + "/" + cluster.name() + "/" + cluster.login();
+    }
+
+    /** An account with another name and the uid 0 is stopped on the cluster. */
+    public static String checkedName(String typed) {
+        String name = typed.strip();
+        if (!name.matches("\\w[\\w.@-]{0,63}")) {
+            throw new BadValue("value.account", typed);
+        } else if (name.equalsIgnoreCase("root")) {
+            throw new BadValue("value.root");
+        }
+        return name;
+    }
+
+    public void rename(String typed) {
+        String name = checkedName(typed);
+        if (!name.equals(account)) {
+            account = name;
+            untest();
+        }
+    }
+
+    public void holdKey(String newPublicKey, String privateKey, Vault vault) throws IOException {
+        publicKey = newPublicKey;
+        sealedKey = vault.seal(privateKey, id);
+        untest();
+    }
+
+    private void untest() {
+        standing = null;
+        problem = null;
+        testedAt = null;
+    }
+
+    public String privateKey(Vault vault) throws IOException {
+        return vault.open(Objects.requireNonNullElse(sealedKey, ""), id);
+    }
+
+    public void passed(Standing found, Instant now) {
+        standing = found.toJson().toString();
+        problem = null;
+        testedAt = now;
+    }
+
+    /** What was known stays, unless the login itself was refused. */
+    public void failed(IOException failure, Instant now) {
+        standing = failure instanceof NoLogin ? null : standing;
+        problem = Log.line(Causes.of(failure));
+        testedAt = now;
+    }
+
+    /** Only the cluster can confirm a name that a user has typed. */
+    public boolean isUsable() {
+        return method == LoginMethod.CERTIFICATE || standing != null;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String account() {
+        return account;
+    }
+
+    public Lane lane() {
+        return Lane.of(cluster, userId, account);
+    }
+
+    public Optional<String> publicKey() {
+        return Optional.ofNullable(publicKey);
+    }
+
+    public Optional<Standing> standing() {
+        return Optional.ofNullable(standing)
+                .map(json -> Standing.fromJson(Json.parse(json).asJsonObject()));
+    }
+
+    public Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    public Optional<Instant> testedAt() {
+        return Optional.ofNullable(testedAt);
+    }
+}

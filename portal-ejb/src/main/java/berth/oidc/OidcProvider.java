@@ -1,0 +1,219 @@
+package berth.oidc;
+
+import berth.identity.Provider;
+import berth.identity.User;
+import berth.identity.Vouched;
+import berth.settings.Pem;
+import berth.settings.Settings;
+import berth.settings.SignIn;
+import berth.text.Causes;
+import berth.text.Secrets;
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.proc.BadJOSEException;
+import com.nimbusds.jwt.JWT;
+import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.AuthorizationResponse;
+import com.nimbusds.oauth2.sdk.ErrorObject;
+import com.nimbusds.oauth2.sdk.ParseException;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import com.nimbusds.oauth2.sdk.TokenResponse;
+import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
+import com.nimbusds.oauth2.sdk.auth.Secret;
+import com.nimbusds.oauth2.sdk.http.HTTPRequest;
+import com.nimbusds.oauth2.sdk.http.HTTPResponse;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.id.State;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import com.nimbusds.openid.connect.sdk.AuthenticationRequest;
+import com.nimbusds.openid.connect.sdk.Nonce;
+import com.nimbusds.openid.connect.sdk.OIDCTokenResponse;
+import com.nimbusds.openid.connect.sdk.OIDCTokenResponseParser;
+import com.nimbusds.openid.connect.sdk.claims.IDTokenClaimsSet;
+import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
+import com.nimbusds.openid.connect.sdk.validators.IDTokenValidator;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The authorization code flow with PKCE. The state, the nonce and the verifier all come from one secret, which only the browser keeps. */
+public final class OidcProvider implements Provider {
+    public static final String CALLBACK = "/oidc/callback";
+    private static final int PATIENCE_MILLIS = 10_000;
+    private static final Duration METADATA_LASTS = Duration.ofMinutes(10);
+
+    private record Known(OIDCProviderMetadata metadata, Instant until) {}
+
+    private final SignIn.Oidc settings;
+    private final ClientID client;
+    private final URI callback;
+    private volatile Optional<Known> known = Optional.empty();
+
+    public OidcProvider(SignIn.Oidc settings, URI portal) {
+        this.settings = settings;
+        this.client = new ClientID(settings.clientId());
+        this.callback = portal.resolve(CALLBACK);
+    }
+
+    @Override
+    public URI start(String secret) throws IOException {
+        Scope scope = new Scope("openid");
+        settings.scopes().forEach(scope::add);
+        return new AuthenticationRequest.Builder(ResponseType.CODE, scope, client, callback)
+                .endpointURI(metadata().getAuthorizationEndpointURI())
+                .state(state(secret))
+                .nonce(nonce(secret))
+                .codeChallenge(verifier(secret), CodeChallengeMethod.S256)
+                .build()
+                .toURI();
+    }
+
+    @Override
+    public Vouched finish(String secret, Map<String, List<String>> answer) throws IOException {
+        try {
+            AuthorizationResponse response = AuthorizationResponse.parse(callback, answer);
+            if (secret.isEmpty() || !state(secret).equals(response.getState())) {
+                throw new IOException("the provider's answer is not for a sign-in that this browser began");
+            } else if (!response.indicatesSuccess()) {
+                throw refused(response.toErrorResponse().getErrorObject());
+            } else if (response.toSuccessResponse().getAuthorizationCode() == null) {
+                throw new IOException("the provider's answer has no code");
+            }
+            return person(validated(
+                    idToken(new AuthorizationCodeGrant(
+                            response.toSuccessResponse().getAuthorizationCode(), callback, verifier(secret))),
+                    secret));
+        } catch (ParseException
+                | java.text.ParseException
+                | BadJOSEException
+                | JOSEException
+                | IllegalArgumentException e) {
+            throw new IOException("the provider's answer is not valid: " + Causes.of(e), e);
+        }
+    }
+
+    private JWT idToken(AuthorizationCodeGrant grant) throws IOException, ParseException {
+        URI endpoint = metadata().getTokenEndpointURI();
+        TokenRequest.Builder request = settings.secretFile().isPresent()
+                ? new TokenRequest.Builder(
+                        endpoint,
+                        new ClientSecretBasic(
+                                client,
+                                new Secret(
+                                        Files.readString(settings.secretFile().get())
+                                                .strip())),
+                        grant)
+                : new TokenRequest.Builder(endpoint, client, grant);
+        TokenResponse response =
+                OIDCTokenResponseParser.parse(send(request.build().toHTTPRequest()));
+        if (!(response instanceof OIDCTokenResponse tokens)) {
+            throw refused(response.toErrorResponse().getErrorObject());
+        }
+        return Optional.ofNullable(tokens.getOIDCTokens().getIDToken())
+                .orElseThrow(() -> new IOException("the provider sent no ID token"));
+    }
+
+    /** The keys are fetched each time, since providers rotate them and sign-ins are few. */
+    private IDTokenClaimsSet validated(JWT token, String secret)
+            throws IOException, java.text.ParseException, BadJOSEException, JOSEException {
+        if (!(token.getHeader().getAlgorithm() instanceof JWSAlgorithm algorithm)
+                || !JWSAlgorithm.Family.SIGNATURE.contains(algorithm)) {
+            throw new IOException("the ID token is not signed with the provider's key");
+        }
+        JWKSet keys = JWKSet.parse(get(metadata().getJWKSetURI()));
+        return new IDTokenValidator(metadata().getIssuer(), client, algorithm, keys).validate(token, nonce(secret));
+    }
+
+    /** People may be able to choose their name there, so it gets an {@code @}, and cannot pass for a local one. */
+    private Vouched person(IDTokenClaimsSet claims) {
+        String subject = claims.getSubject().getValue();
+        String name = Optional.ofNullable(claims.getStringClaim(settings.nameClaim()))
+                .filter(text -> !text.isBlank())
+                .orElse(subject);
+        List<String> groups = Optional.ofNullable(claims.getStringListClaim(settings.groupsClaim()))
+                .orElseGet(() -> Stream.ofNullable(claims.getStringClaim(settings.groupsClaim()))
+                        .toList());
+        return Vouched.of(
+                User.Authority.OIDC,
+                settings.issuer() + " " + subject,
+                name.contains("@") ? name : name + "@" + settings.issuer().getHost(),
+                settings.groups(),
+                groups,
+                Map.of());
+    }
+
+    /** Says which address the provider must know for the portal, or throws if it cannot be used. */
+    public String check() throws IOException {
+        get(metadata().getJWKSetURI());
+        return "answers, and must know the redirect URI " + callback;
+    }
+
+    private OIDCProviderMetadata metadata() throws IOException {
+        Optional<Known> fresh = known.filter(each -> each.until().isAfter(Instant.now()));
+        if (fresh.isPresent()) {
+            return fresh.get().metadata();
+        }
+        String issuer = settings.issuer().toString();
+        try {
+            OIDCProviderMetadata metadata = OIDCProviderMetadata.parse(
+                    get(URI.create(issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration")));
+            if (!metadata.getIssuer().getValue().equals(issuer)) {
+                throw new IOException("the provider calls itself " + metadata.getIssuer() + ", not " + issuer);
+            } else if (!Stream.of(
+                            metadata.getAuthorizationEndpointURI(),
+                            metadata.getTokenEndpointURI(),
+                            metadata.getJWKSetURI())
+                    .allMatch(url -> url != null && Settings.isSafe(url))) {
+                throw new IOException("one of the provider's endpoints is missing, or is not https");
+            }
+            known = Optional.of(new Known(metadata, Instant.now().plus(METADATA_LASTS)));
+            return metadata;
+        } catch (ParseException e) {
+            throw new IOException(issuer + " is not an OpenID provider: " + Causes.of(e), e);
+        }
+    }
+
+    private String get(URI url) throws IOException {
+        HTTPResponse response = send(new HTTPRequest(HTTPRequest.Method.GET, url));
+        if (!response.indicatesSuccess() || response.getBody() == null) {
+            throw new IOException(url + " answers with status " + response.getStatusCode());
+        }
+        return response.getBody();
+    }
+
+    private HTTPResponse send(HTTPRequest request) throws IOException {
+        request.setConnectTimeout(PATIENCE_MILLIS);
+        request.setReadTimeout(PATIENCE_MILLIS);
+        request.setFollowRedirects(false);
+        request.setSSLSocketFactory(Pem.context(Pem.trusting(settings.caFile())).getSocketFactory());
+        return request.send();
+    }
+
+    private static IOException refused(ErrorObject error) {
+        return new IOException("the provider refused: " + error.getCode() + " "
+                + Objects.requireNonNullElse(error.getDescription(), ""));
+    }
+
+    private static State state(String secret) {
+        return new State(Secrets.sha256("state " + secret));
+    }
+
+    private static Nonce nonce(String secret) {
+        return new Nonce(Secrets.sha256("nonce " + secret));
+    }
+
+    private static CodeVerifier verifier(String secret) {
+        return new CodeVerifier(Secrets.sha256("verifier " + secret));
+    }
+}
