@@ -9,4 +9,5 @@
   <tag><tag-name>feedback</tag-name><source>tags/feedback.xhtml</source></tag>
   <tag><tag-name>login</tag-name><source>tags/login.xhtml</source></tag>
   <tag><tag-name>standing</tag-name><source>tags/standing.xhtml</source></tag>
+  <tag><tag-name>files</tag-name><source>tags/files.xhtml</source></tag>
 </facelet-taglib>

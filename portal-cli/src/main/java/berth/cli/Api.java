@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
 
 /** The portal at {@code $BERTH_URL}, else the one in {@code $BERTH_HOME}. */
 final class Api {
@@ -108,6 +109,27 @@ final class Api {
                 .timeout(PATIENCE)
                 .header("Content-Type", "application/yaml")
                 .POST(HttpRequest.BodyPublishers.ofString(yaml)));
+    }
+
+    void delete(String route) throws InterruptedException {
+        IOUtils.closeQuietly(send(request(route).timeout(PATIENCE).DELETE()).body());
+    }
+
+    /** Empty if there is no such file yet. */
+    Optional<Long> sizeOf(String route) throws InterruptedException {
+        try {
+            HttpResponse<InputStream> response =
+                    send(request(route).timeout(PATIENCE).header("Range", "bytes=-1"));
+            IOUtils.closeQuietly(response.body());
+            return response.headers()
+                    .firstValue("Content-Range")
+                    .map(range -> Long.parseLong(range.replaceFirst(".*/", "")));
+        } catch (Failure e) {
+            if (e.exitCode() == Failure.UNREACHABLE) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     JsonObject json(HttpRequest.Builder request) throws InterruptedException {

@@ -9,10 +9,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "logs", description = "Prints a job's stdout on stdout, and its stderr on stderr.")
 final class Logs extends Subcommand {
+    private static final int TAIL = 32 << 10;
+
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
 
@@ -21,18 +24,27 @@ final class Logs extends Subcommand {
             description = "Go on until the job is done.")
     boolean follow;
 
+    @CommandLine.Option(
+            names = "--file",
+            paramLabel = "NAME",
+            description = "Print this file of the working directory instead.")
+    Optional<String> file = Optional.empty();
+
+    @CommandLine.Option(names = "--tail", description = "Begin with the last 32 KiB, however large the file is.")
+    boolean tail;
+
     @Override
     int run() throws IOException, InterruptedException {
         Api api = new Api();
         ByteArrayOutputStream stdout = new ByteArrayOutputStream();
         ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-        List<Log> logs = List.of(
-                new Log(WorkPath.STDOUT, json ? stdout : System.out),
-                new Log(WorkPath.STDERR, json ? stderr : System.err));
+        Log first = new Log(file.orElse(WorkPath.STDOUT), json ? stdout : System.out);
+        List<Log> logs = file.isPresent()
+                ? List.of(first)
+                : List.of(first, new Log(WorkPath.STDERR, json ? stderr : System.err));
         Watch.Step copyNew = job -> {
             for (Log log : logs) {
-                api.download(Api.fileRoute(id, log.name), log.copied, log);
-                log.out.flush();
+                copy(api, log, job.getBoolean("done", true));
             }
         };
         if (follow) {
@@ -44,6 +56,20 @@ final class Logs extends Subcommand {
             print(Json.object("stdout", stdout.toString(UTF_8), "stderr", stderr.toString(UTF_8)), Object::toString);
         }
         return 0;
+    }
+
+    /** @param last whether there is no later look, so that a file which is not there will not come */
+    private void copy(Api api, Log log, boolean last) throws IOException, InterruptedException {
+        String route = Api.fileRoute(id, log.name);
+        if (file.isPresent() && api.sizeOf(route).isEmpty()) {
+            route = route.replaceFirst("/files/", "/work/");
+        }
+        Optional<Long> size = file.isPresent() || tail ? api.sizeOf(route) : Optional.of(0L);
+        if (size.isPresent() || last) {
+            log.copied = tail && log.copied == 0 ? Math.max(0, size.orElse(0L) - TAIL) : log.copied;
+            api.download(route, log.copied, log);
+            log.out.flush();
+        }
     }
 
     /** Counts what has been printed, so that a download that breaks off goes on from there. */

@@ -9,6 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "status", description = "Shows one job, or lists your latest ones.")
@@ -34,6 +35,9 @@ final class Status extends Subcommand {
         return job.getString("state") + ": " + job.getString("reason")
                 + Json.string(job, "waitingForText")
                         .map(cause -> " Waiting for " + cause + ".")
+                        .orElse("")
+                + Json.string(job, "expectedStart")
+                        .map(any -> " Slurm guesses that it will start at " + time(job, "expectedStart") + ".")
                         .orElse("");
     }
 
@@ -62,7 +66,10 @@ final class Status extends Subcommand {
                 "",
                 PlanText.reservation(job.getJsonObject("reservation")),
                 "",
-                Columns.of(events));
+                Columns.of(events)
+                        + Json.objects(job, "keptElsewhere").stream()
+                                .map(output -> "\n" + output.getString("from") + " goes to " + output.getString("to"))
+                                .collect(Collectors.joining()));
     }
 
     private static String time(JsonObject parent, String name) {

@@ -16,6 +16,7 @@ import picocli.CommandLine;
 @CommandLine.Command(name = "submit", description = "Submits a job with its input files, and prints its id.")
 final class Submit extends Subcommand {
     private static final int TRIES = 3;
+    private static final long IN_ONE_REQUEST = 64 << 20;
 
     @CommandLine.Parameters(
             paramLabel = "JOB",
@@ -32,7 +33,12 @@ final class Submit extends Subcommand {
         DescriptionFile description = DescriptionFile.read(file);
         Map<String, Path> files = description.filesToSend();
         Api api = new Api();
-        JsonObject job = send(api, description.text(), files);
+        long bytes = files.values().stream()
+                .mapToLong(each -> each.toFile().length())
+                .sum();
+        JsonObject job = bytes > IN_ONE_REQUEST
+                ? sendAhead(api, description.text(), files)
+                : send(api, "/jobs", description.text(), files);
         progress("Job " + job.getString("id") + " is accepted for " + job.getString("queue") + ".");
         Json.objects(job, "warnings").forEach(warning -> progress("Warning: " + warning.getString("text")));
         if (wait) {
@@ -42,8 +48,24 @@ final class Submit extends Subcommand {
         return !wait || job.getString("state").equals("succeeded") ? 0 : Failure.NOT_DONE;
     }
 
+    private JsonObject sendAhead(Api api, String description, Map<String, Path> files)
+            throws IOException, InterruptedException {
+        // A job that cannot run is refused before its files have been sent.
+        JsonObject plan = api.post("/plans", description);
+        if (plan.isNull("chosen")) {
+            throw new Failure(Failure.NOT_DONE, PlanText.of(plan), plan);
+        }
+        Transfer transfer = new Transfer(api, this::progress);
+        String upload = transfer.send(files);
+        try {
+            return send(api, "/jobs?upload=" + upload, description, Map.of());
+        } catch (Failure e) {
+            throw transfer.abandoned(upload, e);
+        }
+    }
+
     /** The key makes it safe to send again when the reply is lost. */
-    private JsonObject send(Api api, String description, Map<String, Path> files)
+    private JsonObject send(Api api, String route, String description, Map<String, Path> files)
             throws IOException, InterruptedException {
         String boundary = Secrets.random(30);
         List<BodyPublisher> parts = new ArrayList<>();
@@ -57,7 +79,7 @@ final class Submit extends Subcommand {
             parts.add(BodyPublishers.ofFile(each.getValue()));
         }
         parts.add(BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
-        HttpRequest.Builder request = api.request("/jobs")
+        HttpRequest.Builder request = api.request(route)
                 .header("Idempotency-Key", Secrets.random(26))
                 .header("Content-Type", "multipart/form-data; boundary=" + boundary)
                 .POST(BodyPublishers.concat(parts.toArray(BodyPublisher[]::new)));

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -108,6 +110,20 @@ final class Browser implements AutoCloseable {
         String text = question.getText();
         question.accept();
         return text;
+    }
+
+    /** As if they were dragged onto the page from a file manager. */
+    void drop(Path... files) {
+        Map<String, Object> data = Map.of(
+                "items",
+                List.of(),
+                "dragOperationsMask",
+                1,
+                "files",
+                Stream.of(files).map(Path::toString).toList());
+        Stream.of("dragEnter", "dragOver", "drop")
+                .forEach(type -> driver.executeCdpCommand(
+                        "Input.dispatchDragEvent", Map.of("type", type, "x", 300, "y", 100, "data", data)));
     }
 
     String value(String selector) {

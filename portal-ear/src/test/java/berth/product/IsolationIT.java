@@ -106,6 +106,8 @@ class IsolationIT {
                 "spare",
                 "cluster",
                 "alpha",
+                "upload",
+                Portal.json(owner.api("POST", "/uploads", ""), 201).getString("id"),
                 "form",
                 Visitor.find("data-form=\"(\\w+)", owner.get("/new.xhtml").body())));
         List<JsonObject> before = List.of(portal.job(done), portal.job(running));

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import berth.support.Requires;
 import berth.support.Run;
+import berth.support.WebServer;
 import berth.text.Json;
 import berth.text.Secrets;
 import java.io.IOException;
@@ -47,25 +47,7 @@ class LimitsIT {
     @Test
     void httpsWorksAndEachLimitRefusesByName() throws Exception {
         Path home = Files.createDirectories(directory.resolve("home"));
-        Run.of(new ProcessBuilder(
-                                Requires.program("openssl").toString(),
-                                "req",
-                                "-x509",
-                                "-newkey",
-                                "ec",
-                                "-pkeyopt",
-                                "ec_paramgen_curve:P-256",
-                                "-nodes",
-                                "-subj",
-                                "/CN=berth",
-                                "-addext",
-                                "subjectAltName=IP:127.0.0.1",
-                                "-keyout",
-                                "key.pem",
-                                "-out",
-                                "cert.pem")
-                        .directory(home.toFile()))
-                .ok();
+        WebServer.selfSigned(home, "IP:127.0.0.1");
         try (Portal portal = new Portal(home, "https: {certificateFile: cert.pem, keyFile: key.pem}\n" + LIMITS)) {
             Visitor admin = new Visitor(portal, "admin", portal.password);
             HttpResponse<String> entered = admin.signIn();

@@ -14,7 +14,7 @@ public record JobFile(String path, long size, Content content) {
     }
 
     /** Small enough for the heap, and keeps a slow client from holding a channel to the cluster. */
-    private static final int CHUNK = 1 << 20;
+    static final int CHUNK = 1 << 20;
 
     public void copy(long offset, long length, OutputStream out) throws IOException {
         for (long done = 0; done < length; ) {

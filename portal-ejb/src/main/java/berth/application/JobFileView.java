@@ -4,7 +4,6 @@ import berth.description.WorkPath;
 import berth.dispatch.Job;
 import berth.dispatch.JobFiles;
 import berth.scheduler.Scheduler;
-import berth.scheduler.Ticket;
 import berth.text.BadValue;
 import berth.text.Causes;
 import java.io.IOException;
@@ -14,11 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The files that one job has now: the logs on the cluster while it is there, and the portal's copies once it is done. */
-record JobFileView(Job job, Path results, Optional<Scheduler> scheduler) {
+record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFiles live) {
     List<JobFile> all() {
         try {
             List<JobFile> files = new ArrayList<>(logs());
@@ -55,14 +53,32 @@ record JobFileView(Job job, Path results, Optional<Scheduler> scheduler) {
         if (job.startedAt().isEmpty() || job.state().isDone() || scheduler.isEmpty()) {
             return List.of(stored(WorkPath.STDOUT), stored(WorkPath.STDERR));
         }
-        Ticket ticket = job.ticket();
-        Map<String, Long> sizes = scheduler.get().logSizes(ticket);
-        return WorkPath.LOGS.stream()
-                .map(name -> new JobFile(
-                        name,
-                        sizes.getOrDefault(name, 0L),
-                        (offset, length) -> scheduler.get().readLog(ticket, name, offset, length)))
+        return live.list(scheduler.get(), job.ticket(), Optional.empty()).stream()
+                .limit(WorkPath.LOGS.size())
                 .toList();
+    }
+
+    /** In the working directory, the logs first. */
+    List<JobFile> onCluster() {
+        try {
+            return job.hasDirectory() && scheduler.isPresent()
+                    ? live.list(scheduler.get(), job.ticket(), Optional.empty())
+                    : List.of();
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    Optional<JobFile> onCluster(String path) {
+        try {
+            return job.hasDirectory() && scheduler.isPresent()
+                    ? live.find(scheduler.get(), job.ticket(), WorkPath.checked(path))
+                    : Optional.empty();
+        } catch (BadValue e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
     }
 
     /** The log of a job that never started is empty. */

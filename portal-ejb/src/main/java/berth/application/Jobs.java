@@ -1,10 +1,14 @@
 package berth.application;
 
+import berth.description.JobDescription;
+import berth.description.Output;
+import berth.description.Place;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
 import berth.dispatch.JobStore;
+import berth.dispatch.Outputs;
 import berth.identity.AuditEvent;
 import berth.identity.User;
 import berth.identity.UserStore;
@@ -23,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The caller's jobs. Another user's job does not exist, except to an admin, whose access is logged. */
@@ -47,6 +52,9 @@ public class Jobs {
 
     @Inject
     Trail trail;
+
+    @Inject
+    LiveFiles live;
 
     @Resource
     SessionContext caller;
@@ -130,13 +138,46 @@ public class Jobs {
     }
 
     public JobFile file(String id, String path) {
-        return view(shown(id, AuditEvent.Action.JOB_DOWNLOAD, ": " + path))
-                .named(path)
+        return file(id, path, view -> view.named(path));
+    }
+
+    /** What is in the working directory now. */
+    public List<JobFile> workFiles(String id) {
+        return view(find(id)).onCluster();
+    }
+
+    public JobFile workFile(String id, String path) {
+        return file(id, path, view -> view.onCluster(path));
+    }
+
+    /** The portal's copy if it has one. */
+    public JobFile anyFile(String id, String path) {
+        return file(id, path, view -> view.named(path).or(() -> view.onCluster(path)));
+    }
+
+    private JobFile file(String id, String path, Function<JobFileView, Optional<JobFile>> where) {
+        return where.apply(view(shown(id, AuditEvent.Action.JOB_DOWNLOAD, ": " + path)))
                 .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-file", path));
     }
 
+    public RunArchive archive(String id) {
+        Job job = shown(id, AuditEvent.Action.JOB_DOWNLOAD, ": the archive");
+        if (job.outputs() == Outputs.PENDING) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-archive");
+        }
+        return new RunArchive(job, store.record(job.id()), site.files());
+    }
+
+    /** The outputs that go elsewhere than to the portal. */
+    public List<Output> keptElsewhere(String id) {
+        return JobDescription.parse(record(id).description()).outputs().stream()
+                .filter(output ->
+                        output.to().filter(to -> !(to instanceof Place.Portal)).isPresent())
+                .toList();
+    }
+
     private JobFileView view(Job job) {
-        return new JobFileView(job, site.files().results(job.id()), site.scheduler(job.lane()));
+        return new JobFileView(job, site.files().results(job.id()), site.scheduler(job.lane()), live);
     }
 
     static Optional<Job> stored(JobStore store, String id) {

@@ -52,6 +52,9 @@ public class Planning {
     @Inject
     Logins logins;
 
+    @Inject
+    Origins origins;
+
     @Resource
     SessionContext caller;
 
@@ -98,14 +101,20 @@ public class Planning {
 
     /** @param wanted the id of the one queue that may be chosen */
     public Plan plan(JobDescription job, Optional<String> wanted) {
-        return planner(usable()).plan(job, wanted);
+        return planner(usable())
+                .plan(origins.checked(job, caller.getCallerPrincipal().getName()), wanted);
     }
 
     /** On any cluster but this one, even if the job's {@code queue} names it. */
     public Plan planAwayFrom(String cluster, JobDescription job, Optional<String> wanted) {
         Map<String, Situation.Login> others = usable();
         others.remove(cluster);
-        return planner(others).plan(job.with(Map.of("queue", Optional.empty())), wanted);
+        return planner(others)
+                .plan(
+                        origins.checked(
+                                job.with(Map.of("queue", Optional.empty())),
+                                caller.getCallerPrincipal().getName()),
+                        wanted);
     }
 
     private Planner planner(Map<String, Situation.Login> usable) {

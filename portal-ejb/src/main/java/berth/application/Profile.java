@@ -161,6 +161,26 @@ public class Profile {
         return logins.of(me(), cluster);
     }
 
+    /** The line for {@code authorized_keys} on an SFTP server, if the caller has a key for those. */
+    public Optional<String> transferKey() {
+        return accounts.find(ClusterAccount.forTransfers(id()).id())
+                .flatMap(ClusterAccount::publicKey)
+                .map(key -> "restrict,command=\"internal-sftp\" " + key + " berth-transfers");
+    }
+
+    /** In the place of the one that there was. */
+    public String newTransferKey() throws IOException {
+        ClusterAccount holder = ClusterAccount.forTransfers(id());
+        site.giveKey(holder);
+        accounts.put(holder);
+        trail.done(id(), AuditEvent.Action.KEY_CREATE, me().name(), "for transfers");
+        return transferKey().orElseThrow();
+    }
+
+    public List<String> transferHosts() {
+        return settings.transfers().hosts();
+    }
+
     public ClusterLogin test(String cluster) {
         return logins.test(me(), cluster);
     }

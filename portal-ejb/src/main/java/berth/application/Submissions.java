@@ -73,6 +73,12 @@ public class Submissions {
     Quotas quotas;
 
     @Inject
+    Origins origins;
+
+    @Inject
+    Uploads uploads;
+
+    @Inject
     Trail trail;
 
     @Inject
@@ -86,6 +92,15 @@ public class Submissions {
                 site.uploads(),
                 settings.limits(),
                 quotas.spaceOf(caller.getCallerPrincipal().getName()));
+    }
+
+    /** One that several requests can add to. Returns its id. */
+    public String openUpload() {
+        return uploads.keep(caller.getCallerPrincipal().getName(), newUpload());
+    }
+
+    public Upload upload(String id) {
+        return uploads.find(caller.getCallerPrincipal().getName(), id);
     }
 
     /** Refuses a job with files of this size before they are sent, if it would be refused afterwards. */
@@ -198,21 +213,24 @@ public class Submissions {
         Lane lane = planning.laneOf(plan);
         Scheduler scheduler = site.scheduler(lane).orElseThrow();
         Launch launch = Launch.of(plan, scheduler.area(), Secrets.random(10), Secrets.random(20));
+        String id = launch.ticket().jobId();
+        JobRecord record = new JobRecord(id, plan, scheduler.script(launch));
+        long bytes;
+        try {
+            files.accept(site.files().sent(id));
+            origins.gather(plan.job(), lane.cluster(), site.files().gathered(id));
+            bytes = size.bytes() + JobFiles.bytesIn(site.files().gathered(id));
+        } catch (IOException e) {
+            FileUtils.deleteQuietly(site.files().root().resolve(id).toFile());
+            throw Refusal.ofStorage(e);
+        }
         boolean heavy = size.exceeds(LIGHT)
-                || plan.job().inputs().stream().anyMatch(input -> input.from() instanceof Place.OnCluster);
+                || plan.job().inputs().stream().anyMatch(input -> !(input.from() instanceof Place.Portal));
         Job job = new Job(
                 request,
                 launch,
-                new Job.Passage(scheduler.account(), lane.person().isPresent(), size.bytes(), heavy),
+                new Job.Passage(scheduler.account(), lane.person().isPresent(), bytes, heavy),
                 Instant.now());
-        JobRecord record = new JobRecord(job.id(), plan, scheduler.script(launch));
-        Path sent = site.files().sent(job.id());
-        try {
-            files.accept(sent);
-        } catch (IOException e) {
-            FileUtils.deleteQuietly(sent.toFile());
-            throw Refusal.ofStorage(e);
-        }
         store.add(job, record);
         site.secure(job.id());
         LOG.info("Job {} of user {} is accepted for {}", job.id(), job.ownerId(), job.queueId());

@@ -12,13 +12,11 @@ import berth.text.InvalidInput;
 import berth.text.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.HexFormat;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The files sent with a job that has not been accepted yet. */
@@ -36,9 +35,7 @@ public final class Upload implements AutoCloseable {
         void grow(long bytes);
     }
 
-    private static final int BUFFER = 1 << 16;
-
-    private record Sent(DataSize size, String digest) {}
+    public record Sent(DataSize size, String digest) {}
 
     private final Path directory;
     private final Map<String, Sent> files = new TreeMap<>();
@@ -48,6 +45,7 @@ public final class Upload implements AutoCloseable {
     /** With the files that are still on their way. */
     private final AtomicLong bytes = new AtomicLong();
 
+    private final Map<String, Arrival> arriving = new HashMap<>();
     private boolean closed;
 
     Upload(Path area, Limits limits, Space space) {
@@ -58,57 +56,108 @@ public final class Upload implements AutoCloseable {
 
     /** Replaces a file of the same name. The other methods do not wait for a transfer. */
     public void add(String typedName, InputStream content) {
+        append(typedName, 0, Optional.empty(), content);
+    }
+
+    /**
+     * Adds to a file, which begins anew at offset 0.
+     *
+     * @param size of the whole file. With it, what has come is kept if the request breaks off
+     * @return the file, once it is whole
+     */
+    public Optional<Sent> append(String typedName, long offset, Optional<Long> size, InputStream content) {
+        String name = checked(typedName);
+        if (size.orElse(0L) > limits.upload().bytes()) {
+            throw tooLarge();
+        }
         try {
-            receive(checked(typedName), content);
+            Arrival arrival = arrival(name, offset);
+            try {
+                arrival.take(offset, content);
+                if (arrival.size() > size.orElse(Long.MAX_VALUE)) {
+                    drop(name, arrival);
+                    throw InvalidInput.of("size", "upload.longer");
+                }
+                return arrival.size() < size.orElse(0L) ? Optional.empty() : Optional.of(keep(name, arrival));
+            } catch (IOException | Refusal e) {
+                if (size.isEmpty() || (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.TOO_LARGE)) {
+                    drop(name, arrival);
+                }
+                throw e;
+            }
         } catch (IOException e) {
             throw Refusal.ofStorage(e);
         }
     }
 
-    private void receive(String name, InputStream content) throws IOException {
-        Path partial = Files.createDirectories(directory).resolveSibling(Secrets.random(16));
-        MessageDigest digest = Secrets.sha256();
-        long size = 0;
-        try {
-            try (OutputStream out = Files.newOutputStream(partial)) {
-                byte[] buffer = new byte[BUFFER];
-                for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
-                    size += count;
-                    grow(count);
-                    digest.update(buffer, 0, count);
-                    out.write(buffer, 0, count);
-                }
-            }
-            keep(partial, name, new Sent(new DataSize(size), HexFormat.of().formatHex(digest.digest())));
-            size = 0;
-        } finally {
-            grow(-size);
-            Files.deleteIfExists(partial);
+    /** Of a file that is not whole yet. */
+    public synchronized long received(String typedName) {
+        return Optional.ofNullable(arriving.get(checked(typedName)))
+                .map(Arrival::size)
+                .orElse(0L);
+    }
+
+    private synchronized Arrival arrival(String name, long offset) throws IOException {
+        if (closed) {
+            throw new IOException("the upload has been used or closed");
         }
+        if (offset == 0) {
+            Arrival fresh =
+                    new Arrival(Files.createDirectories(directory).resolveSibling(Secrets.random(16)), this::grow);
+            Optional.ofNullable(arriving.put(name, fresh)).ifPresent(Arrival::discard);
+        }
+        return Optional.ofNullable(arriving.get(name))
+                .orElseThrow(() -> new Refusal(Refusal.Kind.CONFLICT, "refusal.offset", 0));
+    }
+
+    private synchronized void drop(String name, Arrival arrival) {
+        arriving.remove(name, arrival);
+        arrival.discard();
+    }
+
+    private Refusal tooLarge() {
+        return new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", limits.upload());
     }
 
     private void grow(long count) {
         long total = bytes.addAndGet(count);
         space.grow(count);
         if (count > 0 && total > limits.upload().bytes()) {
-            throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.upload-too-large", limits.upload());
+            throw tooLarge();
         }
     }
 
-    private synchronized void keep(Path whole, String name, Sent sent) throws IOException {
-        if (closed) {
-            throw new IOException("the form has been closed");
-        }
+    private synchronized Sent keep(String name, Arrival arrival) throws IOException {
         Path file = directory.resolve(checked(name));
+        if (!arriving.containsValue(arrival)) {
+            throw new IOException("the upload has been used or closed");
+        }
         Files.createDirectories(file.getParent());
-        Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(arrival.file, file, StandardCopyOption.ATOMIC_MOVE);
+        arriving.remove(name);
+        Sent sent = arrival.finish();
         Optional.ofNullable(files.put(name, sent))
                 .ifPresent(replaced -> grow(-replaced.size().bytes()));
+        return sent;
+    }
+
+    /** The bytes of a file that is whole, and no larger than {@code most}. */
+    public synchronized Optional<byte[]> content(String name, DataSize most) throws IOException {
+        Sent sent = files.get(name);
+        return closed || sent == null || sent.size().exceeds(most)
+                ? Optional.empty()
+                : Optional.of(Files.readAllBytes(directory.resolve(name)));
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
     }
 
     private synchronized String checked(String typedName) {
         String name = InvalidInput.naming("file", () -> WorkPath.checked(typedName));
-        if (files.size() >= limits.files() && !files.containsKey(name)) {
+        if (files.size() + arriving.size() >= limits.files()
+                && !files.containsKey(name)
+                && !arriving.containsKey(name)) {
             throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.too-many-files", limits.files());
         }
         if (Files.isDirectory(directory.resolve(name)) || WorkPath.parents(name).anyMatch(files::containsKey)) {
@@ -148,7 +197,7 @@ public final class Upload implements AutoCloseable {
         targets.stream()
                 .filter(WorkPath.LOGS::contains)
                 .forEach(name -> errors.add(job.error("input", "place.log-name", name)));
-        targets.stream()
+        Stream.concat(targets.stream(), job.inputs().stream().map(Input::to))
                 .flatMap(WorkPath::parents)
                 .filter(name -> targets.contains(name) || WorkPath.LOGS.contains(name))
                 .distinct()
@@ -181,6 +230,8 @@ public final class Upload implements AutoCloseable {
     public synchronized void close() {
         grow(closed ? 0 : -size().bytes());
         closed = true;
+        arriving.values().forEach(Arrival::discard);
+        arriving.clear();
         FileUtils.deleteQuietly(directory.toFile());
     }
 }

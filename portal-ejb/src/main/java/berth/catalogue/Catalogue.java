@@ -90,14 +90,24 @@ public record Catalogue(List<Queue> queues) {
 
     private static JsonObject toJson(NodeType type) {
         return Json.object(
-                "name", type.name(),
-                "nodes", type.count(),
-                "coresPerNode", type.cores(),
-                "memoryMiB", type.memory().map(DataSize::mebibytesDown),
-                "localDiskMiB", type.localDisk().map(DataSize::mebibytesDown),
-                "architecture", type.architecture(),
-                "interconnects", type.interconnects(),
-                "gpus", type.gpus());
+                "name",
+                type.name(),
+                "nodes",
+                type.count(),
+                "coresPerNode",
+                type.cores(),
+                "memoryMiB",
+                type.memory().map(DataSize::mebibytesDown),
+                "localDiskMiB",
+                type.localDisk().map(DataSize::mebibytesDown),
+                "architecture",
+                type.architecture(),
+                "interconnects",
+                type.interconnects(),
+                "gpus",
+                type.gpus().count(),
+                "gpuModel",
+                type.gpus().model());
     }
 
     private static JsonObject toJson(Softenv softenv) {

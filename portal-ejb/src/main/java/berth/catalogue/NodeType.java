@@ -13,7 +13,7 @@ public record NodeType(
         Optional<DataSize> localDisk,
         Optional<String> architecture,
         List<String> interconnects,
-        long gpus,
+        Gpus gpus,
         Optional<String> constraint,
         List<Softenv> softenvs,
         Origin origin) {
@@ -26,7 +26,7 @@ public record NodeType(
                 Optional.empty(),
                 Optional.empty(),
                 List.of(),
-                0,
+                Gpus.NONE,
                 Optional.empty(),
                 softenvs,
                 Origin.NONE);

@@ -133,7 +133,9 @@ public final class Overriding {
                 given.localDisk().or(type::localDisk),
                 given.architecture().map(Synonyms::canonical).or(type::architecture),
                 interconnects.orElse(type.interconnects()),
-                given.gpus().orElse(type.gpus()),
+                new Gpus(
+                        given.gpus().orElse(type.gpus().count()),
+                        given.gpuModel().or(type.gpus()::model)),
                 given.constraint().or(type::constraint),
                 softenvs,
                 marked(

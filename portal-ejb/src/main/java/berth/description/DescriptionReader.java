@@ -1,5 +1,6 @@
 package berth.description;
 
+import berth.catalogue.Gpus;
 import berth.catalogue.Synonyms;
 import berth.text.BadValue;
 import berth.text.DataSize;
@@ -10,11 +11,12 @@ import berth.text.Times;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns a YAML or JSON document into a {@link JobDescription}, or into the list of all that is wrong with it. */
 final class DescriptionReader {
-    private static final List<String> NOT_SUPPORTED = List.of("gpusPerNode", "parameters", "after");
+    private static final List<String> NOT_SUPPORTED = List.of("parameters", "after");
     private static final List<String> KEYS = Stream.concat(JobDescription.FIELDS.stream(), NOT_SUPPORTED.stream())
             .toList();
     private static final Map<String, String> FOREIGN_KEYS = inverted(Map.ofEntries(
@@ -22,6 +24,7 @@ final class DescriptionReader {
             Map.entry("walltime", "time timelimit wallclock"),
             Map.entry("queue", "partition cluster"),
             Map.entry("gpusPerNode", "gpus gpu gres"),
+            Map.entry("gpuModel", "gputype"),
             Map.entry("ranksPerNode", "ntaskspernode taskspernode ppn countpernode"),
             Map.entry("threads", "cpuspertask ompthreads"),
             Map.entry("memory", "mem ram"),
@@ -39,6 +42,7 @@ final class DescriptionReader {
             Map.entry("output", "outputfiles"),
             Map.entry("account", "project"),
             Map.entry("restartable", "requeue")));
+    private static final int MOST_GPUS = 1000;
     private static final int LONGEST_NAME = 500;
 
     private DescriptionReader() {}
@@ -62,7 +66,15 @@ final class DescriptionReader {
                         fields.text("account", DescriptionReader::schedulerWord),
                         fields.text("qos", DescriptionReader::schedulerWord),
                         fields.text("restartable", Fields::flag).orElse(false)),
-                fields.written());
+                fields.written(),
+                Optional.empty());
+        Gpus gpus = job.needs().gpus();
+        if (gpus.count() > 0 && job.layout().topology() instanceof Layout.Anywhere) {
+            fields.error("gpusPerNode", "layout.gpus");
+        }
+        if (gpus.model().isPresent() && !fields.has("gpusPerNode")) {
+            fields.error("gpuModel", "needs.model-alone");
+        }
         fields.throwIfInvalid();
         return job;
     }
@@ -80,7 +92,13 @@ final class DescriptionReader {
                 fields.word("architecture").map(Synonyms::canonical),
                 fields.word("interconnect").map(Synonyms::canonical),
                 fields.word("mpiType"),
-                fields.list("softenv", node -> Fields.oneLine(node.text())));
+                fields.list("softenv", node -> Fields.oneLine(node.text())),
+                new Gpus(
+                        fields.text(
+                                        "gpusPerNode",
+                                        text -> text.strip().equals("0") ? 0 : Fields.wholeNumber(text, MOST_GPUS))
+                                .orElse(0),
+                        fields.text("gpuModel", DescriptionReader::schedulerWord)));
     }
 
     private static String name(String text) {

@@ -13,6 +13,7 @@ import java.util.Optional;
  * A valid job description.
  *
  * @param written the fields as the user wrote them, under Berth's spelling of each key
+ * @param tie the cluster that another job's files tie it to
  */
 public record JobDescription(
         String name,
@@ -22,7 +23,8 @@ public record JobDescription(
         List<Input> inputs,
         List<Output> outputs,
         Routing routing,
-        Map<String, Node.Pair> written) {
+        Map<String, Node.Pair> written,
+        Optional<String> tie) {
 
     public static final List<String> FIELDS = List.of(
             "name",
@@ -41,6 +43,8 @@ public record JobDescription(
             "memoryPerCore",
             "disk",
             "localDisk",
+            "gpusPerNode",
+            "gpuModel",
             "architecture",
             "interconnect",
             "mpiType",
@@ -80,7 +84,11 @@ public record JobDescription(
     public JobDescription with(Map<String, Object> change) {
         Map<String, Object> fields = fields();
         fields.putAll(change);
-        return of(fields);
+        return of(fields).tied(tie);
+    }
+
+    public JobDescription tied(Optional<String> cluster) {
+        return new JobDescription(name, layout, program, needs, inputs, outputs, routing, written, cluster);
     }
 
     /** The key as this description spells it, which a patch must use so as not to repeat it. */
@@ -105,7 +113,7 @@ public record JobDescription(
                 return Optional.of(remote.cluster());
             }
         }
-        return Optional.empty();
+        return tie;
     }
 
     /** Whether an input brings this name into the working directory. */

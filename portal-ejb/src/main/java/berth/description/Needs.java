@@ -1,5 +1,6 @@
 package berth.description;
 
+import berth.catalogue.Gpus;
 import berth.text.DataSize;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,8 @@ public record Needs(
         Optional<String> architecture,
         Optional<String> interconnect,
         Optional<String> mpiType,
-        List<String> softenvs) {
+        List<String> softenvs,
+        Gpus gpus) {
 
     public Optional<DataSize> memoryFor(long threads) {
         return memory.or(() -> memoryPerCore.map(each -> each.times(threads)));

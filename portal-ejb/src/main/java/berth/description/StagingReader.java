@@ -1,10 +1,15 @@
 package berth.description;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import berth.text.BadValue;
 import berth.text.Fields;
 import berth.text.Node;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,10 +19,14 @@ import java.util.regex.Pattern;
 final class StagingReader {
     private static final Pattern PREFIXED = Pattern.compile("([A-Za-z0-9][A-Za-z0-9._+-]*):(.*)");
 
-    private record Transfer(String from, Optional<String> to) {}
+    private static final Pattern URL = Pattern.compile(
+            "(?i)(?:https://|sftp://\\w[\\w.-]*@)[a-z0-9][a-z0-9.-]*(?::\\d{1,5})?/[\\w!$&'()*+,./:;=?@~%-]*");
+
+    private record Transfer(String from, Optional<String> to, Optional<String> sha256) {}
 
     private final Fields fields;
     private final Set<String> targets = new HashSet<>();
+    private final List<String> gathered = new ArrayList<>();
     private Optional<String> cluster = Optional.empty();
 
     StagingReader(Fields fields) {
@@ -34,19 +43,27 @@ final class StagingReader {
 
     private Transfer transfer(String field, Node node) {
         if (!(node instanceof Node.Mapping)) {
-            return new Transfer(node.text(), Optional.empty());
+            return new Transfer(node.text(), Optional.empty(), Optional.empty());
         }
-        Fields ends = fields.nested(field, node, List.of("from", "to"));
+        Fields ends = fields.nested(
+                field, node, field.equals("input") ? List.of("from", "to", "sha256") : List.of("from", "to"));
         return new Transfer(
                 ends.node("from")
                         .orElseThrow(() -> new BadValue("place.no-from"))
                         .text(),
-                ends.node("to").map(Node::text));
+                ends.node("to").map(Node::text),
+                ends.node("sha256").map(Node::text));
     }
 
     private Input input(Transfer transfer) {
-        Place from = place(transfer.from());
-        String path = from instanceof Place.OnCluster remote ? remote.path() : WorkPath.checked(transfer.from());
+        Place from = withDigest(place(transfer.from()), transfer.sha256());
+        String path = from instanceof Place.OnCluster remote
+                ? remote.path()
+                : from instanceof Place.OfJob other
+                        ? other.path()
+                        : from instanceof Place.Url url
+                                ? decoded(url.toString().replaceFirst(".*?//[^/]*", ""))
+                                : WorkPath.checked(transfer.from());
         String name = WorkPath.baseName(path);
         boolean fileIntoDirectory = !transfer.from().endsWith("/")
                 && transfer.to()
@@ -64,15 +81,43 @@ final class StagingReader {
         if (!targets.add(to)) {
             throw new BadValue("place.same-target", to);
         }
+        if (from instanceof Place.Url || from instanceof Place.OfJob) {
+            gathered.stream()
+                    .filter(other -> WorkPath.isWithin(to, other) || WorkPath.isWithin(other, to))
+                    .findFirst()
+                    .ifPresent(other -> {
+                        throw new BadValue("place.nested", to, other);
+                    });
+            gathered.add(to);
+        }
         return new Input(from, to);
     }
 
+    private static Place withDigest(Place from, Optional<String> sha256) {
+        if (sha256.isPresent() && !(from instanceof Place.Url && sha256.get().matches("\\p{XDigit}{64}"))) {
+            throw new BadValue("place.sha");
+        }
+        return from instanceof Place.Url url
+                ? new Place.Url(url.text(), sha256.map(digest -> digest.toLowerCase(Locale.ROOT)))
+                : from;
+    }
+
+    private static String decoded(String path) {
+        return Pattern.compile("(%\\p{XDigit}{2})++")
+                .matcher(path)
+                .replaceAll(run -> Matcher.quoteReplacement(
+                        new String(HexFormat.of().parseHex(run.group().replace("%", "")), UTF_8)));
+    }
+
     private Output output(Transfer transfer) {
-        if (place(transfer.from()) instanceof Place.OnCluster) {
+        if (!(place(transfer.from()) instanceof Place.Portal)) {
             throw new BadValue("place.output-from", transfer.from());
         }
         String from = WorkPath.checkedOrRoot(transfer.from());
         Optional<Place> to = transfer.to().map(this::place);
+        if (transfer.to().filter(typed -> typed.matches("(?i)https://.*")).isPresent()) {
+            throw new BadValue("place.https-output");
+        }
         boolean fileIntoDirectory = !transfer.from().endsWith("/")
                 && transfer.to()
                         .filter(typed -> typed.endsWith("/") || typed.equals("."))
@@ -86,16 +131,33 @@ final class StagingReader {
             String prefix = prefixed.group(1);
             String path = prefixed.group(2);
             if (path.startsWith("//")) {
-                throw new BadValue("place.url", prefix);
+                return url(typed);
             }
             if (prefix.equalsIgnoreCase("job")) {
-                throw new BadValue("place.job");
+                return ofJob(path);
             }
             if (path.startsWith("/") || path.startsWith("~/")) {
                 return onCluster(prefix, path);
             }
         }
         return new Place.Portal(WorkPath.checkedOrRoot(typed));
+    }
+
+    private static Place url(String typed) {
+        if (typed.matches("(?s)[^/]*//[^/]*:[^/]*@.*")) {
+            throw new BadValue("place.password");
+        } else if (!URL.matcher(typed).matches() || typed.matches("(?i)sftp.*\\?.*")) {
+            throw new BadValue("place.url", typed);
+        }
+        return new Place.Url(typed, Optional.empty());
+    }
+
+    private static Place ofJob(String text) {
+        String[] parts = text.split("/", 2);
+        if (parts.length < 2 || !parts[0].matches("[\\w-]{1,64}")) {
+            throw new BadValue("place.job");
+        }
+        return new Place.OfJob(parts[0], WorkPath.checkedOrRoot(parts[1].isEmpty() ? "." : parts[1]));
     }
 
     private Place onCluster(String name, String path) {

@@ -20,7 +20,12 @@ public final class Crew implements Submitter.Listener {
             Clock clock,
             String node,
             Optional<Duration> retention,
-            Limits limits) {}
+            Limits limits,
+            Remote remote) {
+        Places places() {
+            return new Places(store, files, remote, limits);
+        }
+    }
 
     private final Lane lane;
     private final Base base;
@@ -44,9 +49,9 @@ public final class Crew implements Submitter.Listener {
         this.base = base;
         this.leases = leases;
         this.head = head;
-        submitter = new Submitter(scheduler, base.store(), base.files(), base.clock(), head.orElse(this));
+        submitter = new Submitter(scheduler, base.places(), base.clock(), head.orElse(this));
         tracker = new Tracker(lane, scheduler, base.store(), base.clock());
-        fetcher = new Fetcher(scheduler, base.store(), base.files(), base.clock(), base.limits());
+        fetcher = new Fetcher(scheduler, base.places(), base.clock());
         sweeper = base.retention()
                 .map(time -> new Sweeper(lane, scheduler, base.store(), base.files(), base.clock(), time));
     }

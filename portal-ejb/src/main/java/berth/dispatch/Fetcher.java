@@ -1,13 +1,8 @@
 package berth.dispatch;
 
-import berth.description.JobDescription;
-import berth.description.Output;
 import berth.scheduler.Delivery;
-import berth.scheduler.Room;
 import berth.scheduler.Scheduler;
-import berth.settings.Limits;
 import berth.text.Causes;
-import berth.text.DataSize;
 import berth.text.Log;
 import berth.text.Message;
 import java.io.IOException;
@@ -23,20 +18,13 @@ final class Fetcher {
     /** A network file system may show a file some seconds after a node wrote it. */
     private static final Duration FILE_SYSTEM_LAG = Duration.ofSeconds(15);
 
-    /** So that a user whose storage is full still gets the logs. */
-    private static final DataSize LEAST_ROOM = DataSize.mebibytes(1);
-
-    private final Limits limits;
     private final Scheduler scheduler;
-    private final JobStore store;
-    private final JobFiles files;
+    private final Places places;
     private final Clock clock;
 
-    Fetcher(Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Limits limits) {
-        this.limits = limits;
+    Fetcher(Scheduler scheduler, Places places, Clock clock) {
         this.scheduler = scheduler;
-        this.store = store;
-        this.files = files;
+        this.places = places;
         this.clock = clock;
     }
 
@@ -45,11 +33,7 @@ final class Fetcher {
             Duration sinceEnd = Duration.between(job.endedAt().orElseThrow(), clock.instant());
             boolean patient = job.endedWell() && sinceEnd.compareTo(FILE_SYSTEM_LAG) < 0;
             try {
-                List<Output> outputs = JobDescription.parse(
-                                store.record(job.id()).description())
-                        .outputs();
-                Delivery delivery =
-                        scheduler.fetch(job.ticket(), outputs, files.results(job.id()), roomFor(job), patient);
+                Delivery delivery = places.fetch(job, scheduler, patient, sinceEnd);
                 if (patient && !delivery.missing().isEmpty()) {
                     hold.update(
                             job,
@@ -57,7 +41,7 @@ final class Fetcher {
                                     Message.of("waiting.output", delivery.missing()),
                                     clock.instant().plusSeconds(3)));
                 } else {
-                    long bytes = files.resultBytes(job.id());
+                    long bytes = places.files().resultBytes(job.id());
                     Job done = hold.update(job, current -> current.delivered(delivery, bytes, clock.instant()));
                     LOG.info("Job {} is {}: {}", job.id(), done.state(), done.reason());
                 }
@@ -67,11 +51,5 @@ final class Fetcher {
                 hold.update(job, current -> current.fetchFailed(Causes.of(e), clock.instant(), until));
             }
         }
-    }
-
-    /** What an earlier fetch brought is replaced, and so is room again. */
-    private Room roomFor(Job job) {
-        long free = limits.storage().bytes() - store.bytesOf(job.ownerId()) + job.fetchedBytes();
-        return new Room(Math.max(LEAST_ROOM.bytes(), free), limits.files());
     }
 }

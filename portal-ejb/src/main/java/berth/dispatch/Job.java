@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.description.Place;
 import berth.description.Program;
 import berth.placement.Reservation;
 import berth.placement.Situation;
@@ -95,6 +96,7 @@ public class Job {
     private Instant acceptedAt;
     private @Nullable Instant startedAt;
     private @Nullable Instant endedAt;
+    private @Nullable Instant expectedStart;
     private Instant dueAt;
     private @Nullable String lease;
 
@@ -323,6 +325,7 @@ public class Job {
         if (state == JobState.QUEUED) {
             schedulerId = seen.schedulerId();
             waitFor(seen.cause());
+            expectedStart = seen.expectedStart().orElse(null);
         }
     }
 
@@ -460,6 +463,24 @@ public class Job {
 
     public Lane lane() {
         return personal ? Lane.of(cluster, ownerId, clusterAccount) : Lane.shared(cluster);
+    }
+
+    /** The scheduler's guess, while the job is queued. */
+    public Optional<Instant> expectedStart() {
+        return Optional.ofNullable(expectedStart).filter(any -> state == JobState.QUEUED);
+    }
+
+    /** Whether its working directory should be on the cluster now. */
+    public boolean hasDirectory() {
+        return schedulerId != null && directory != Directory.REMOVED;
+    }
+
+    public Place.OnCluster pathOf(String name) {
+        return new Place.OnCluster(cluster, ticket().workingDirectory() + "/" + name);
+    }
+
+    void gathered(long bytes) {
+        sentBytes += bytes;
     }
 
     public String clusterAccount() {

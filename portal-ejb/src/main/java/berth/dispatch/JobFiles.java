@@ -22,6 +22,16 @@ public record JobFiles(Path root) {
         return root.resolve(jobId).resolve("input");
     }
 
+    /** The inputs that came from URLs and other jobs, by their names in the working directory. */
+    public Path gathered(String jobId) {
+        return root.resolve(jobId).resolve("gathered");
+    }
+
+    /** The digests of the inputs that were copied within the cluster. */
+    public static Path clusterSums(Path results) {
+        return results.resolveSibling("notes/inputs.sha256");
+    }
+
     public Path results(String jobId) {
         return root.resolve(jobId).resolve("output");
     }
@@ -34,9 +44,14 @@ public record JobFiles(Path root) {
         if (!Files.isDirectory(root)) {
             throw new NoSuchFileException(root.toString());
         }
-        long bytes = 0;
-        for (String name : namesIn(results(jobId))) {
-            bytes += Files.size(results(jobId).resolve(name));
+        return bytesIn(results(jobId));
+    }
+
+    /** Of a file, or of all under a directory. */
+    public static long bytesIn(Path path) throws IOException {
+        long bytes = Files.isRegularFile(path) ? Files.size(path) : 0;
+        for (String name : namesIn(path)) {
+            bytes += Files.size(path.resolve(name));
         }
         return bytes;
     }

@@ -11,8 +11,13 @@ import java.util.Set;
 /** Tells the jobs that need an admin from those that only wait their turn. */
 public record Stuck(Set<String> clusters, Instant now) {
     private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
-    private static final Set<String> FAULTS =
-            Set.of("waiting.staging", "waiting.fetch", "waiting.control", "waiting.files", "waiting.confirmation");
+    private static final Set<String> FAULTS = Set.of(
+            "waiting.staging",
+            "waiting.download",
+            "waiting.fetch",
+            "waiting.control",
+            "waiting.files",
+            "waiting.confirmation");
 
     public Optional<Message> why(Job job) {
         if (job.state().isDone() && job.outputs() != Outputs.PENDING) {

@@ -1,7 +1,5 @@
 package berth.dispatch;
 
-import berth.description.Input;
-import berth.description.JobDescription;
 import berth.scheduler.Admission;
 import berth.scheduler.CutOff;
 import berth.scheduler.Scheduler;
@@ -14,7 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Hands accepted jobs to one cluster, several in a call. */
 final class Submitter {
@@ -39,15 +35,13 @@ final class Submitter {
     }
 
     private final Scheduler scheduler;
-    private final JobStore store;
-    private final JobFiles files;
+    private final Places places;
     private final Clock clock;
     private final Listener listener;
 
-    Submitter(Scheduler scheduler, JobStore store, JobFiles files, Clock clock, Listener listener) {
+    Submitter(Scheduler scheduler, Places places, Clock clock, Listener listener) {
         this.scheduler = scheduler;
-        this.store = store;
-        this.files = files;
+        this.places = places;
         this.clock = clock;
         this.listener = listener;
     }
@@ -68,11 +62,15 @@ final class Submitter {
         List<Submission> submissions = new ArrayList<>();
         for (Job job : jobs) {
             try {
-                submissions.add(submission(job));
+                submissions.add(places.submission(job));
+            } catch (Places.Unavailable e) {
+                admissions.put(job.ticket().token(), new Admission.Later(Message.of("waiting.download", Causes.of(e))));
             } catch (IOException | UncheckedIOException | InvalidInput e) {
                 // A file area that is not mounted, or that fails for a moment, is no fault of the job.
                 boolean gone = e instanceof InvalidInput
-                        || (e instanceof NoSuchFileException && Files.isDirectory(files.root()));
+                        || e instanceof Remote.Refused
+                        || (e instanceof NoSuchFileException
+                                && Files.isDirectory(places.files().root()));
                 admissions.put(
                         job.ticket().token(),
                         gone
@@ -86,19 +84,6 @@ final class Submitter {
             submissions.forEach(each -> admissions.put(each.ticket().token(), new Admission.Unknown(CutOff.by(e))));
         }
         return admissions;
-    }
-
-    private Submission submission(Job job) throws IOException {
-        JobRecord record = store.record(job.id());
-        List<Input> inputs = JobDescription.parse(record.description()).inputs();
-        Path sent = files.sent(job.id());
-        if (!Files.isDirectory(sent)) {
-            throw new NoSuchFileException(sent.toString());
-        }
-        Map<String, Path> byTarget = new TreeMap<>();
-        JobFiles.targets(JobFiles.namesIn(sent), inputs)
-                .forEach((target, name) -> byTarget.put(target, sent.resolve(name)));
-        return new Submission(job.ticket(), record.script(), byTarget, inputs, job.before(), job.restoredFrom());
     }
 
     private void settle(Job job, Admission admission, Leases.Hold hold) throws IOException {

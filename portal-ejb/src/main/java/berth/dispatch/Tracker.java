@@ -225,7 +225,8 @@ final class Tracker {
 
     /** Tries the change on this round's copy first, so that a round with no news writes nothing. */
     private void apply(Job job, Consumer<Job> change) {
-        Supplier<List<Object>> visible = () -> List.of(job.state(), job.waitingFor(), job.schedulerId());
+        Supplier<List<Object>> visible =
+                () -> List.of(job.state(), job.waitingFor(), job.schedulerId(), job.expectedStart());
         List<Object> before = visible.get();
         long version = job.version();
         change.accept(job);

@@ -42,11 +42,20 @@ public class ClusterAccount {
     protected ClusterAccount() {}
 
     public ClusterAccount(String userId, Settings.Cluster cluster, String account) {
-        this.id = idOf(userId, cluster);
+        this(idOf(userId, cluster), userId, cluster.name(), cluster.login(), checkedName(account));
+    }
+
+    private ClusterAccount(String id, String userId, String cluster, LoginMethod method, String account) {
+        this.id = id;
         this.userId = userId;
-        this.cluster = cluster.name();
-        this.method = cluster.login();
-        this.account = checkedName(account);
+        this.cluster = cluster;
+        this.method = method;
+        this.account = account;
+    }
+
+    /** Holds the user's one key for SFTP servers, where each URL names the account. No cluster can have its id. */
+    public static ClusterAccount forTransfers(String userId) {
+        return new ClusterAccount(userId + "/sftp:", userId, "", LoginMethod.KEY, "");
     }
 
     /** With the method, so that a name which a user typed for a key never becomes one that certificates are signed for. */

@@ -3,6 +3,7 @@ package berth.ldap;
 import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Queue;
@@ -166,7 +167,7 @@ final class Glue1 {
                 Optional.empty(),
                 nodes.text("GlueHostArchitecturePlatformType").map(Synonyms::canonical),
                 SoftwareNames.interconnects(tags),
-                0,
+                Gpus.NONE,
                 Optional.empty(),
                 SoftwareNames.softenvs(tags, nodes.origin()),
                 nodes.origin());

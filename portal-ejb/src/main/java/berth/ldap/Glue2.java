@@ -3,6 +3,7 @@ package berth.ldap;
 import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Queue;
@@ -265,7 +266,9 @@ final class Glue2 {
                     nodes.infoAmount("berth.localDiskGB").map(DataSize::gibibytes),
                     nodes.text(NODES + "Platform").map(Synonyms::canonical),
                     interconnects.map(Synonyms::canonical).distinct().toList(),
-                    nodes.infoAmount("berth.gpus").orElse(0L),
+                    new Gpus(
+                            nodes.infoAmount("berth.gpus").orElse(0L),
+                            nodes.info("berth.gpuModel").filter(SchedulerWord::is)),
                     nodes.info("berth.constraint").filter(SchedulerWord::isFeature),
                     own.isEmpty()
                             ? everywhere

@@ -118,7 +118,8 @@ final class Glue2Writer {
                 .with(NODES + "ConnectivityIn", "undefined")
                 .with(NODES + "ConnectivityOut", "undefined")
                 .info("localDiskGB", type.localDisk().map(Glue2Writer::gibibytes))
-                .info("gpus", Optional.of(type.gpus()).filter(gpus -> gpus > 0))
+                .info("gpus", Optional.of(type.gpus().count()).filter(gpus -> gpus > 0))
+                .info("gpuModel", type.gpus().model())
                 .info("constraint", type.constraint());
     }
 

@@ -3,6 +3,7 @@ package berth.ldap;
 import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
@@ -124,7 +125,7 @@ final class NorduGrid {
                 Optional.empty(),
                 architecture,
                 List.of(),
-                0,
+                Gpus.NONE,
                 Optional.empty(),
                 softenvs,
                 cluster.origin()

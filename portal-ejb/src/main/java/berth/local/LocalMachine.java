@@ -3,6 +3,7 @@ package berth.local;
 import berth.catalogue.Access;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Queue;
@@ -76,7 +77,7 @@ public record LocalMachine(Path area, long cores, DataSize memory, List<LocalMpi
                 Optional.of(freeSpace(temporary)),
                 Optional.of(Synonyms.canonical(System.getProperty("os.arch"))),
                 List.of(),
-                0,
+                Gpus.NONE,
                 Optional.empty(),
                 softenvs,
                 Origin.NONE);

@@ -21,6 +21,8 @@ public final class Candidate {
             SizeChecks::memory,
             SizeChecks::localDisk,
             SizeChecks::disk,
+            HardwareChecks::gpus,
+            HardwareChecks::gpuModel,
             HardwareChecks::architecture,
             HardwareChecks::interconnect);
 
@@ -68,6 +70,10 @@ public final class Candidate {
 
     public Optional<Reservation> reservation() {
         return trial.reservation(software);
+    }
+
+    boolean wastesGpus() {
+        return nodeType().gpus().count() > 0 && trial.job().needs().gpus().count() == 0;
     }
 
     boolean promoted() {

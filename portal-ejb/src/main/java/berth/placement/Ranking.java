@@ -34,7 +34,7 @@ final class Ranking {
                 new Criterion("ranking.verdict", each -> each.unmet().contains("access") ? 1 : 0),
                 avoiding("ranking.unreachable", each -> each.outage().isPresent()),
                 avoiding("ranking.stale", Candidate::stale),
-                avoiding("ranking.gpus", each -> each.nodeType().gpus() > 0),
+                avoiding("ranking.gpus", Candidate::wastesGpus),
                 avoiding("ranking.promoted", Candidate::promoted),
                 new Criterion("ranking.time-granted", each -> hasWalltime ? 0 : -seconds(each.walltime())),
                 avoiding("ranking.busy", each -> !each.startsNow()),

@@ -1,5 +1,6 @@
 package berth.placement;
 
+import berth.catalogue.Gpus;
 import berth.description.JobType;
 import berth.text.DataSize;
 import berth.text.Json;
@@ -27,7 +28,8 @@ public record Reservation(
         long threads,
         Optional<DataSize> memoryPerRank,
         Optional<Duration> walltime,
-        List<String> softenvs) {
+        List<String> softenvs,
+        Gpus gpus) {
 
     /** The cores reserved, or where the size of a whole node is not known, those in use. */
     public long leastCores() {
@@ -65,7 +67,11 @@ public record Reservation(
                 "walltimeSeconds",
                 walltime,
                 "softenvs",
-                softenvs);
+                softenvs,
+                "gpusPerNode",
+                gpus.count(),
+                "gpuModel",
+                gpus.model());
     }
 
     public static Reservation fromJson(JsonObject json) {
@@ -82,11 +88,22 @@ public record Reservation(
                 json.getInt("threads"),
                 Json.number(json, "memoryPerRankMiB").map(DataSize::mebibytes),
                 Json.number(json, "walltimeSeconds").map(Duration::ofSeconds),
-                Json.strings(json, "softenvs"));
+                Json.strings(json, "softenvs"),
+                new Gpus(Json.number(json, "gpusPerNode").orElse(0L), Json.string(json, "gpuModel")));
     }
 
     /** For example "4 whole nodes (32 cores): 4 ranks × 1 thread". */
     public Message summary() {
+        return gpus.count() == 0
+                ? coresInWords()
+                : Message.of(
+                        "reservation.gpus",
+                        coresInWords(),
+                        gpus.count(),
+                        gpus.model().map(model -> " (" + model + ")").orElse(""));
+    }
+
+    private Message coresInWords() {
         Message processes = jobType.usesMpi()
                 ? Message.of("reservation.ranks", ranks, threads)
                 : Message.of("reservation.threads", threads);

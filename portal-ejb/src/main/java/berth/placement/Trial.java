@@ -1,5 +1,6 @@
 package berth.placement;
 
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
@@ -48,7 +49,20 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
                         threads,
                         memoryPerRank(),
                         walltime(),
-                        software.softenvs().stream().map(Softenv::label).toList()));
+                        software.softenvs().stream().map(Softenv::label).toList(),
+                        gpus()));
+    }
+
+    /** A model is named only if the job asks for one, and then as the cluster spells it. */
+    private Gpus gpus() {
+        Gpus asked = job.needs().gpus();
+        return new Gpus(
+                asked.count(),
+                asked.model()
+                        .map(model -> node.gpus()
+                                .model()
+                                .filter(model::equalsIgnoreCase)
+                                .orElse(model)));
     }
 
     boolean overflows(Optional<DataSize> perProcess, Optional<DataSize> capacity) {

@@ -12,6 +12,7 @@ import berth.settings.Settings;
 import berth.shell.Credentials;
 import berth.shell.SshKeys;
 import berth.text.Message;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -38,5 +39,11 @@ record Keyring(ClusterAccountStore accounts, UserStore users, Vault vault) {
             return List.of(SshKeys.certified(
                     authority.get(), own.account(), id, cluster.ssh().usersJump()));
         });
+    }
+
+    Credentials forTransfers(String userId, String account) throws IOException {
+        ClusterAccount own = accounts.find(ClusterAccount.forTransfers(userId).id())
+                .orElseThrow(() -> new NoLogin(Message.of("transfer.no-key").text()));
+        return Credentials.of(account, "your key for transfers", () -> SshKeys.read("your key", own.privateKey(vault)));
     }
 }

@@ -21,6 +21,7 @@ import berth.persistence.Dump;
 import berth.persistence.Receipts;
 import berth.placement.Situation;
 import berth.placement.Standing;
+import berth.remote.Servers;
 import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
 import berth.settings.Home;
@@ -94,8 +95,8 @@ public class RunningSite implements Site {
         Clock clock = Clock.systemUTC();
         Duties duties = new Duties(dutyStore, clock, node.name());
         node.join(settings, duties);
-        Assembly assembly = new Assembly(
-                home, settings, true, Optional.of(new Keyring(accounts, users, new Vault(settings.keys()))));
+        Keyring keyring = new Keyring(accounts, users, new Vault(settings.keys()));
+        Assembly assembly = new Assembly(home, settings, true, Optional.of(keyring));
         Parts started = new Parts(
                 node,
                 duties,
@@ -110,7 +111,8 @@ public class RunningSite implements Site {
                                 clock,
                                 node.name(),
                                 settings.retention(),
-                                settings.limits()),
+                                settings.limits(),
+                                new Servers(settings.transfers(), keyring::forTransfers)),
                         threads),
                 receipts);
         started.dispatcher().start();

@@ -1,12 +1,14 @@
 package berth.scheduler;
 
 import berth.text.Message;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** What a cluster shows of a job. */
 public sealed interface Observation {
-    record Waiting(String schedulerId, Optional<Message> cause) implements Observation {}
+    record Waiting(String schedulerId, Optional<Message> cause, Optional<Instant> expectedStart)
+            implements Observation {}
 
     /** @param listed whether the scheduler says so too, and not only the claim */
     record Running(String schedulerId, boolean listed) implements Observation {}

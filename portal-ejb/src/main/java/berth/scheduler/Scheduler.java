@@ -41,10 +41,11 @@ public interface Scheduler extends AutoCloseable {
     /** @param patient if an output is missing, report only that and transfer nothing, because the caller will ask again */
     Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient) throws IOException;
 
-    /** The sizes of stdout.txt and stderr.txt so far. */
-    Map<String, Long> logSizes(Ticket ticket) throws IOException;
+    /** The two logs and then the files in the working directory, or else {@code only} if there is such a file. */
+    List<RemoteFile> files(Ticket ticket, Optional<String> only) throws IOException;
 
-    byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException;
+    /** At most {@code length} bytes of a log, or of a file in the working directory. */
+    byte[] read(Ticket ticket, String name, long offset, int length) throws IOException;
 
     /** Removes the working directory and the logs of a job that is done. The program still cannot start again. */
     void remove(Ticket ticket) throws IOException;

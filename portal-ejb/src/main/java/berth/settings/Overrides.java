@@ -34,6 +34,7 @@ public record Overrides(
             Optional<String> architecture,
             List<String> interconnects,
             Optional<Long> gpus,
+            Optional<String> gpuModel,
             Optional<String> constraint) {}
 
     public record Softenv(
@@ -72,6 +73,7 @@ public record Overrides(
                                     "architecture",
                                     "interconnect",
                                     "gpus",
+                                    "gpuModel",
                                     "constraint"));
                     return nodeType(type.required("name", text -> text).orElse(""), type);
                 }),
@@ -102,6 +104,7 @@ public record Overrides(
                 fields.word("architecture"),
                 words(fields, "interconnect"),
                 fields.text("gpus", text -> text.strip().equals("0") ? 0L : Fields.wholeNumber(text, MOST)),
+                fields.word("gpuModel"),
                 fields.text("constraint", text -> checked(text, SchedulerWord::isFeature, "settings.feature")));
     }
 

@@ -30,7 +30,8 @@ public record Settings(
         Optional<Duration> retention,
         Web web,
         SignIn signIn,
-        Limits limits) {
+        Limits limits,
+        Transfers transfers) {
     /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
     public static final String LOCAL = "local";
 
@@ -154,6 +155,7 @@ public record Settings(
         }
         clusters.forEach(cluster -> named.addAll(cluster.ssh().namedFiles()));
         named.addAll(signIn.namedFiles());
+        named.addAll(transfers.namedFiles());
         web.https().ifPresent(https -> named.addAll(List.of(https.certificateFile(), https.keyFile())));
         return named;
     }

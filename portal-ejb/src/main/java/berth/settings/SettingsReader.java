@@ -45,7 +45,8 @@ final class SettingsReader {
                         "url",
                         "proxies",
                         "signIn",
-                        "limits"),
+                        "limits",
+                        "transfers"),
                 Map.of("port", "listen"));
         Settings.Listen listen =
                 fields.text("listen", SettingsReader::listen).orElse(new Settings.Listen("127.0.0.1", 8080));
@@ -79,6 +80,9 @@ final class SettingsReader {
         }
         Limits limits = fields.value("limits", node -> Limits.read(fields.nested("limits", node, Limits.KEYS)))
                 .orElse(Limits.USUAL);
+        Transfers transfers = fields.value(
+                        "transfers", node -> Transfers.read(fields.nested("transfers", node, Transfers.KEYS), home))
+                .orElse(Transfers.none(home));
         Set<String> clusterNames = new HashSet<>();
         ClusterReader cluster = new ClusterReader(home, sources, signIn);
         List<Optional<Settings.Cluster>> clusters = fields.list(
@@ -94,7 +98,8 @@ final class SettingsReader {
                 retention,
                 web,
                 signIn,
-                limits);
+                limits,
+                transfers);
     }
 
     private static Settings.Listen listen(String text) {

@@ -59,7 +59,7 @@ public record Web(Optional<Https> https, Optional<URI> url, List<InetAddress> pr
     }
 
     /** Never looks a name up. */
-    private static Optional<InetAddress> literal(String typed) {
+    static Optional<InetAddress> literal(String typed) {
         String text = typed.strip();
         try {
             return IP_ADDRESS.matcher(text).matches() ? Optional.of(InetAddress.getByName(text)) : Optional.empty();

@@ -7,6 +7,7 @@ import berth.scheduler.Ticket;
 import berth.text.Message;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,11 @@ public interface BatchSystem {
 
     sealed interface Status {}
 
-    record Pending(Optional<Message> cause) implements Status {}
+    record Pending(Optional<Message> cause, Optional<Instant> expectedStart) implements Status {
+        public Pending(Optional<Message> cause) {
+            this(cause, Optional.empty());
+        }
+    }
 
     /** Running, or in any state that is not known to be final. */
     record Active() implements Status {}

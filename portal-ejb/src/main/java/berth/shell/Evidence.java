@@ -70,11 +70,11 @@ record Evidence(
         }
         if (copy.get().status() instanceof BatchSystem.Pending pending
                 && (trace.claim().isEmpty() || ticket.restartable())) {
-            return Optional.of(new Observation.Waiting(copy.get().id(), pending.cause()));
+            return Optional.of(new Observation.Waiting(copy.get().id(), pending.cause(), pending.expectedStart()));
         }
         return Optional.of(trace.claim()
                 .<Observation>map(id -> new Observation.Running(id, true))
-                .orElse(new Observation.Waiting(copy.get().id(), Optional.empty())));
+                .orElse(new Observation.Waiting(copy.get().id(), Optional.empty(), Optional.empty())));
     }
 
     private boolean counts(BatchSystem.Copy copy) {

@@ -1,10 +1,10 @@
 package berth.shell;
 
 import berth.description.Output;
-import berth.description.WorkPath;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
+import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -61,33 +62,35 @@ record ShellArea(Shell shell, String path) implements WorkingArea {
     }
 
     @Override
-    public Map<String, Long> logSizes(Ticket ticket) throws IOException {
-        String script = WorkPath.LOGS.stream()
-                .map(log -> "log_size " + logPath(ticket, log) + "\n")
-                .collect(Collectors.joining());
-        return shell.run(
-                CONTROL + script,
-                reply -> Map.of(
-                        WorkPath.STDOUT, Long.parseLong(reply.next()), WorkPath.STDERR, Long.parseLong(reply.next())));
+    public List<RemoteFile> files(Ticket ticket, Optional<String> only) throws IOException {
+        String command = only.map(name -> "describe " + directories(ticket) + Bash.quote(name))
+                .orElse("survey " + directories(ticket) + RemoteFile.MOST);
+        return shell.run(CONTROL + command + "\nsay ''", reply -> {
+            List<RemoteFile> files = new ArrayList<>();
+            for (String name = reply.next(); !name.isEmpty(); name = reply.next()) {
+                String[] facts = reply.next().split(" ", 2);
+                files.add(new RemoteFile(name, Math.max(0, Long.parseLong(facts[0])), facts[1]));
+            }
+            return files;
+        });
     }
 
     @Override
-    public byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException {
+    public byte[] read(Ticket ticket, String name, long offset, int length) throws IOException {
         return shell.run(
-                CONTROL + "log_part " + logPath(ticket, name) + " " + offset + " " + length,
+                CONTROL + "part_of " + directories(ticket) + Bash.quote(name) + " " + offset + " " + length,
                 reply -> reply.rest().readNBytes(length));
     }
 
-    private static String logPath(Ticket ticket, String name) {
-        return Bash.path(ticket.controlDirectory() + "/" + name);
+    private static String directories(Ticket ticket) {
+        return Bash.path(ticket.controlDirectory()) + " " + Bash.path(ticket.workingDirectory()) + " ";
     }
 
     @Override
     public void remove(Ticket ticket) throws IOException {
         shell.call(
                 false,
-                CONTROL + "attempt remove " + Bash.path(ticket.controlDirectory()) + " "
-                        + Bash.path(ticket.workingDirectory()),
+                CONTROL + "attempt remove " + directories(ticket),
                 payload -> {},
                 Reply::succeeded,
                 StageIn.WHILE_COPYING);

@@ -7,6 +7,7 @@ import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
+import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
@@ -181,13 +182,13 @@ public final class ShellScheduler implements Scheduler {
     }
 
     @Override
-    public Map<String, Long> logSizes(Ticket ticket) throws IOException {
-        return area.logSizes(ticket);
+    public List<RemoteFile> files(Ticket ticket, Optional<String> only) throws IOException {
+        return area.files(ticket, only);
     }
 
     @Override
-    public byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException {
-        return area.readLog(ticket, name, offset, length);
+    public byte[] read(Ticket ticket, String name, long offset, int length) throws IOException {
+        return area.read(ticket, name, offset, length);
     }
 
     @Override

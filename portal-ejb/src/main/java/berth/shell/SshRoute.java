@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
@@ -45,13 +46,20 @@ public final class SshRoute implements AutoCloseable {
     }
 
     private final Ssh settings;
+    private final UnaryOperator<String> addresses;
     private final SshClient client = SshClient.setUpDefaultClient();
     private final Semaphore logins = new Semaphore(LOGINS_AT_ONCE, true);
     private volatile boolean doubtful = true;
     private volatile Optional<String> changedKey = Optional.empty();
 
     public SshRoute(Ssh settings) {
+        this(settings, UnaryOperator.identity());
+    }
+
+    /** @param addresses gives what to connect to for the name of the first host */
+    SshRoute(Ssh settings, UnaryOperator<String> addresses) {
         this.settings = settings;
+        this.addresses = addresses;
         // Nothing comes from the portal account's own ~/.ssh.
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
         client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
@@ -157,8 +165,9 @@ public final class SshRoute implements AutoCloseable {
                                 new SshdSocketAddress("127.0.0.1", 0),
                                 new SshdSocketAddress(host.name(), host.port()))) {
             KnownHosts known = new KnownHosts(settings.knownHosts(), host);
-            SshdSocketAddress address =
-                    tunnel == null ? new SshdSocketAddress(host.name(), host.port()) : tunnel.getBoundAddress();
+            SshdSocketAddress address = tunnel == null
+                    ? new SshdSocketAddress(addresses.apply(host.name()), host.port())
+                    : tunnel.getBoundAddress();
             ClientSession session = client.connect(
                             user,
                             address.getHostName(),

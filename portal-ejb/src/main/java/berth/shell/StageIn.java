@@ -8,6 +8,7 @@ import berth.scheduler.Admission;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import berth.text.Message;
+import berth.text.Secrets;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -68,6 +70,17 @@ final class StageIn {
         boolean copies = false;
         for (Submission submission : submissions) {
             Ticket ticket = submission.ticket();
+            StringBuilder parts = new StringBuilder();
+            Optional<String> noRoom =
+                    inPlace.contains(ticket.token()) ? Optional.empty() : sendLarge(shell, submission, parts);
+            if (noRoom.isPresent()) {
+                return submissions.stream()
+                        .collect(Collectors.toMap(
+                                each -> each.ticket().token(),
+                                each -> new Admission.Later(Message.of(
+                                        "waiting.staging", noRoom.get().strip()))));
+            }
+            copies |= !parts.isEmpty();
             script.append("stage %s %s %s %s"
                     .formatted(
                             submission
@@ -86,7 +99,7 @@ final class StageIn {
                     copies = true;
                 }
             }
-            script.append('\n');
+            script.append(parts).append('\n');
         }
         return shell.call(
                 false,
@@ -98,6 +111,25 @@ final class StageIn {
                         out),
                 reply -> outcomes(submissions, reply),
                 copies ? WHILE_COPYING : Shell.PATIENCE);
+    }
+
+    /**
+     * @param arguments receives where the parts of each file are, and its name
+     * @return why the cluster could not store them, if it could not
+     */
+    private static Optional<String> sendLarge(Shell shell, Submission submission, StringBuilder arguments)
+            throws IOException {
+        for (Map.Entry<String, Path> file : submission.files().entrySet()) {
+            if (Files.size(file.getValue()) > LargeFiles.PART) {
+                String parts = submission.ticket().controlDirectory() + "/parts/" + Secrets.sha256(file.getValue());
+                Optional<String> failure = new LargeFiles(shell).send(file.getValue(), parts);
+                if (failure.isPresent()) {
+                    return failure;
+                }
+                arguments.append(' ').append(Bash.path(parts)).append(' ').append(Bash.quote(file.getKey()));
+            }
+        }
+        return Optional.empty();
     }
 
     private static Map<String, Admission> outcomes(List<Submission> submissions, Reply reply) throws IOException {
@@ -134,6 +166,9 @@ final class StageIn {
             byte[] script = submission.script().getBytes(UTF_8);
             add(tar, token + "/batch.sh", script.length, new ByteArrayInputStream(script));
             for (Map.Entry<String, Path> file : submission.files().entrySet()) {
+                if (Files.size(file.getValue()) > LargeFiles.PART) {
+                    continue;
+                }
                 try (InputStream in = new BufferedInputStream(Files.newInputStream(file.getValue()))) {
                     add(tar, token + "/work/" + file.getKey(), Files.size(file.getValue()), in);
                 }

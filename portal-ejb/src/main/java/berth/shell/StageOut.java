@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.description.Output;
 import berth.description.Place;
 import berth.description.WorkPath;
+import berth.dispatch.JobFiles;
 import berth.scheduler.Delivery;
 import berth.scheduler.Room;
 import berth.scheduler.Ticket;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -45,10 +47,16 @@ final class StageOut {
 
     private final Map<String, String> sourceOfTarget = new HashMap<>();
 
+    private final List<Large> large = new ArrayList<>();
     private boolean tooMany;
+    private long left;
+
+    /** @param facts its size and time */
+    private record Large(String name, String path, String facts, List<String> targets) {}
 
     StageOut(List<Output> outputs, Path results, Room room) {
         this.room = room;
+        this.left = room.bytes();
         this.outputs = outputs;
         this.results = results;
         WorkPath.LOGS.forEach(log -> expect(log, log));
@@ -76,11 +84,52 @@ final class StageOut {
                 script.append("each " + from + "list " + i + "\n");
             }
         }
-        return shell.call(
-                false, script + "send\n", payload -> {}, this::read, copies ? StageIn.WHILE_COPYING : Shell.PATIENCE);
+        if (shell.call(
+                false,
+                script + "send " + LargeFiles.PART + "\n",
+                payload -> {},
+                this::read,
+                copies ? StageIn.WHILE_COPYING : Shell.PATIENCE)) {
+            fetchLarge(new LargeFiles(shell));
+        }
+        return new Delivery(missing, problems);
     }
 
-    private Delivery read(Reply reply) throws IOException {
+    /** What has come is kept until all have, so that a later try begins with none again. */
+    private void fetchLarge(LargeFiles transfer) throws IOException {
+        for (Large file : large) {
+            long size = Long.parseLong(file.facts().replaceFirst(" .*", ""));
+            if (size > left) {
+                problems.add(
+                        Message.of("output.no-room", file.name().replaceFirst("^\\./", ""), new DataSize(size), 0));
+            } else {
+                left -= size;
+                Path partial = results.resolveSibling(
+                        "resume-" + Secrets.sha256(file.name() + file.facts()).substring(0, 16));
+                transfer.fetch(file.path(), size, partial);
+                publish(partial, file.name(), file.targets());
+            }
+        }
+        deleteBeside("resume-");
+    }
+
+    private void deleteBeside(String prefix) throws IOException {
+        try (Stream<Path> beside = Files.list(results.resolveSibling(""))) {
+            beside.filter(file -> file.getFileName().toString().startsWith(prefix))
+                    .forEach(file -> file.toFile().delete());
+        }
+    }
+
+    private void large(String name, String path, String facts) throws IOException {
+        if (!facts.matches("\\d{1,18} .*")) {
+            throw new IOException("unexpected reply while fetching outputs");
+        }
+        Optional.ofNullable(expected.remove(name))
+                .ifPresent(targets -> large.add(new Large(name, path, facts, targets)));
+    }
+
+    /** @return whether it came as far as the files */
+    private boolean read(Reply reply) throws IOException {
         for (String kind = reply.next(); !kind.equals("incomplete"); kind = reply.next()) {
             switch (kind) {
                 case "missing" -> missing.add(reply.next());
@@ -90,14 +139,20 @@ final class StageOut {
                             "output.undelivered", reply.next(), reply.next().strip()));
                 case "file", "log" ->
                     listed(outputs.get(Integer.parseInt(reply.next())), reply.next(), reply.next(), kind.equals("log"));
+                case "large" -> large(reply.next(), reply.next(), reply.next());
+                case "sums" -> {
+                    Path sums = JobFiles.clusterSums(results);
+                    Files.createDirectories(sums.resolveSibling(""));
+                    Files.writeString(sums, reply.next() + "\n");
+                }
                 case "archive" -> {
                     unpack(reply);
-                    return new Delivery(missing, problems);
+                    return true;
                 }
                 default -> throw new IOException("unexpected reply while fetching outputs");
             }
         }
-        return new Delivery(missing, problems);
+        return false;
     }
 
     /** @param match what the output's name or pattern matched: the file itself, or a directory above it */
@@ -134,14 +189,11 @@ final class StageOut {
     private void unpack(Reply reply) throws IOException {
         Files.createDirectories(results);
         // What a portal that was killed left behind. A worker that has lost its lease only fails for it.
-        try (Stream<Path> beside = Files.list(results.resolveSibling(""))) {
-            beside.filter(file -> file.getFileName().toString().startsWith("partial-"))
-                    .forEach(file -> file.toFile().delete());
-        }
+        deleteBeside("partial-");
         Metered stream = new Metered(reply.rest());
         stream.allow(HEADER);
         TarArchiveInputStream tar = new TarArchiveInputStream(stream, 512, UTF_8.name());
-        long left = room.bytes();
+
         for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
             // Only the names worked out above are ever written, whatever the archive says.
             List<String> targets = entry.isFile() && !entry.isSparse() ? expected.remove(entry.getName()) : null;
@@ -173,18 +225,24 @@ final class StageOut {
         Path partial = results.resolveSibling("partial-" + Secrets.random(12));
         try {
             Files.copy(content, partial);
-            for (String target : targets) {
-                if (WorkPath.parents(target).anyMatch(sourceOfTarget::containsKey)) {
-                    problems.add(Message.of("output.same-name", file, target));
-                    continue;
-                }
-                Path path = results.resolve(target);
-                Files.createDirectories(path.getParent());
-                Path link = Files.createLink(partial.resolveSibling(partial.getFileName() + ".link"), partial);
-                Files.move(link, path, StandardCopyOption.ATOMIC_MOVE);
-            }
+            publish(partial, file, targets);
         } finally {
             Files.deleteIfExists(partial);
+        }
+    }
+
+    private void publish(Path whole, String file, List<String> targets) throws IOException {
+        for (String target : targets) {
+            if (WorkPath.parents(target).anyMatch(sourceOfTarget::containsKey)) {
+                problems.add(Message.of("output.same-name", file, target));
+                continue;
+            }
+            Path path = results.resolve(target);
+            Files.createDirectories(path.getParent());
+            Path link = Files.createLink(results.resolveSibling("partial-" + Secrets.random(12)), whole);
+            Files.move(link, path, StandardCopyOption.ATOMIC_MOVE);
+            // A rename does nothing if the target is this very file, from an earlier try.
+            Files.deleteIfExists(link);
         }
     }
 }

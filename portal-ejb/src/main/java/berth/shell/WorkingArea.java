@@ -4,6 +4,7 @@ import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
+import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The jobs' working directories and control directories on one cluster. */
@@ -28,9 +30,11 @@ public interface WorkingArea extends AutoCloseable {
 
     Delivery fetch(Ticket ticket, List<Output> outputs, Path results, Room room, boolean patient) throws IOException;
 
-    Map<String, Long> logSizes(Ticket ticket) throws IOException;
+    /** The two logs and then the files in the working directory, or else {@code only} if there is such a file. */
+    List<RemoteFile> files(Ticket ticket, Optional<String> only) throws IOException;
 
-    byte[] readLog(Ticket ticket, String name, long offset, int length) throws IOException;
+    /** At most {@code length} bytes of a log, or of a file in the working directory. */
+    byte[] read(Ticket ticket, String name, long offset, int length) throws IOException;
 
     /** Removes all of a job but its claim and its exit code, which go on guarding against a second run. */
     void remove(Ticket ticket) throws IOException;

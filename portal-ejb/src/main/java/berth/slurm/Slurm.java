@@ -62,7 +62,7 @@ public final class Slurm implements BatchSystem {
     public List<Copy> list() throws IOException {
         return SlurmReplies.queue(shell.runAfterLogin(
                 CLEAN
-                        + "attempt squeue --user=\"$UID\" --all --states=all --noheader --Format='JobID:0|,State:0|,exit_code:0|,Reason:0|,Name:0'",
+                        + "SLURM_TIME_FORMAT=%s attempt squeue --user=\"$UID\" --all --states=all --noheader --Format='JobID:0|,State:0|,exit_code:0|,Reason:0|,Name:0|,StartTime:0'",
                 Reply::succeeded));
     }
 

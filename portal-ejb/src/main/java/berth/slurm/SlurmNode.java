@@ -1,5 +1,6 @@
 package berth.slurm;
 
+import berth.catalogue.Gpus;
 import berth.catalogue.Synonyms;
 import berth.text.SchedulerWord;
 import java.util.HashMap;
@@ -11,12 +12,13 @@ import java.util.regex.Pattern;
 
 /** One node, in physical cores and in the memory that jobs can have. */
 record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<String> partitions) {
-    private static final Pattern GPUS = Pattern.compile("gpu(?::[^:(]+)*?:(\\d{1,4})(?:\\(.*)?");
+    private static final Pattern GPUS =
+            Pattern.compile("gpu(?::(?!no_consume)([^:(]+))??(?::no_consume)?:(\\d{1,4})(?:\\(.*)?");
     private static final Pattern UNUSABLE = Pattern.compile(
             "DOWN(?<!POWER_DOWN|POWERED_DOWN|POWERING_DOWN)|DRAIN|FAIL|MAINT|RESERVED|NOT_RESPONDING|INVAL|REBOOT|UNKNOWN|\\*");
 
     /** What nodes of one type have exactly in common. */
-    record Kind(long cores, String architecture, long gpus, List<String> features) {}
+    record Kind(long cores, String architecture, Gpus gpus, List<String> features) {}
 
     /** @param usualArchitecture for a node that is switched off, and so reports none */
     static List<SlurmNode> all(String output, String usualArchitecture) {
@@ -39,11 +41,19 @@ record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<S
                         .orElse(cpus));
         long cores = Math.max(1, installed - row.amount("CoreSpecCount").orElse(0L));
         long busy = (row.amount("CPUAlloc").orElse(0L) * installed + cpus - 1) / cpus;
-        long gpus = row.list("Gres").stream()
+        List<Matcher> kinds = row.list("Gres").stream()
                 .map(GPUS::matcher)
                 .filter(Matcher::matches)
-                .mapToLong(found -> Long.parseLong(found.group(1)))
-                .sum();
+                .toList();
+        List<Optional<String>> models = kinds.stream()
+                .map(found -> Optional.ofNullable(found.group(1)))
+                .distinct()
+                .toList();
+        Gpus gpus = new Gpus(
+                kinds.stream()
+                        .mapToLong(found -> Long.parseLong(found.group(2)))
+                        .sum(),
+                models.size() == 1 ? models.get(0) : Optional.empty());
         return new SlurmNode(
                 new Kind(
                         cores,

@@ -5,6 +5,7 @@ import berth.scheduler.CutOff;
 import berth.scheduler.Ending;
 import berth.shell.BatchSystem;
 import berth.text.Message;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
 final class SlurmReplies {
     private static final String NAME = Slurm.NAME_PREFIX + "([a-z0-9]+)";
     private static final Pattern ID = Pattern.compile("^(\\d+)(?:;\\S+)?$", Pattern.MULTILINE);
-    private static final Pattern QUEUE_ROW = Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME);
+    private static final Pattern QUEUE_ROW =
+            Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME + "(?:\\|(\\d{1,11})?[^|]*)?");
     private static final Pattern ACCOUNTING_ROW =
             Pattern.compile("(\\d+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
     private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^\\d+\\.\\w+\\|OUT_OF_MEMORY\\|");
@@ -60,7 +62,16 @@ final class SlurmReplies {
                             .map(Integer::parseInt)
                             .map(status -> exitCode(status >> 8 & 0xff, status & 0x7f));
                     return new BatchSystem.Copy(
-                            row.group(5), row.group(1), status(row.group(2), exitCode, row.group(4)));
+                            row.group(5),
+                            row.group(1),
+                            status(
+                                    row.group(2),
+                                    exitCode,
+                                    new BatchSystem.Pending(
+                                            Reasons.of(row.group(4)),
+                                            Optional.ofNullable(row.group(6))
+                                                    .map(Long::parseLong)
+                                                    .map(Instant::ofEpochSecond))));
                 })
                 .toList();
     }
@@ -79,7 +90,7 @@ final class SlurmReplies {
                                     outOfMemory ? "OUT_OF_MEMORY" : row.group(2),
                                     Optional.of(
                                             exitCode(Integer.parseInt(row.group(3)), Integer.parseInt(row.group(4)))),
-                                    ""))));
+                                    new BatchSystem.Pending(Optional.empty())))));
         }
         return copies;
     }
@@ -97,9 +108,9 @@ final class SlurmReplies {
         return signal == 0 ? code : 128 + signal;
     }
 
-    private static BatchSystem.Status status(String state, Optional<Integer> exitCode, String reason) {
+    private static BatchSystem.Status status(String state, Optional<Integer> exitCode, BatchSystem.Pending ifPending) {
         return switch (state) {
-            case "PENDING", "REQUEUED", "REQUEUE_HOLD" -> new BatchSystem.Pending(cause(reason));
+            case "PENDING", "REQUEUED", "REQUEUE_HOLD" -> ifPending;
             case "COMPLETED" -> new BatchSystem.Over(Ending.EXITED, Optional.of(0));
             case "FAILED" -> new BatchSystem.Over(Ending.EXITED, exitCode.filter(code -> code != 0));
             case "TIMEOUT", "DEADLINE" -> new BatchSystem.Over(Ending.TIMED_OUT, exitCode);
@@ -108,15 +119,6 @@ final class SlurmReplies {
             case "NODE_FAIL", "BOOT_FAIL" -> new BatchSystem.Over(Ending.NODE_FAILED, exitCode);
             case "PREEMPTED" -> new BatchSystem.Over(Ending.PREEMPTED, exitCode);
             default -> new BatchSystem.Active();
-        };
-    }
-
-    private static Optional<Message> cause(String reason) {
-        return switch (reason) {
-            case "", "None" -> Optional.empty();
-            case "Resources" -> Optional.of(Message.of("waiting.resources"));
-            case "Priority" -> Optional.of(Message.of("waiting.priority"));
-            default -> Optional.of(Message.of("waiting.scheduler", reason));
         };
     }
 

@@ -79,6 +79,11 @@ done""";
         spread(reservation).ifPresent(options::add);
         options.add("cpus-per-task=" + coresOfRank(reservation));
         options.addAll(memory(place, reservation));
+        if (reservation.gpus().count() > 0) {
+            options.add("gres=gpu:"
+                    + reservation.gpus().model().map(model -> word(model) + ":").orElse("")
+                    + reservation.gpus().count());
+        }
         // With no feature to select the nodes, what they must have is the only way to land on them.
         launch.job()
                 .needs()

@@ -46,6 +46,10 @@ public final class Json {
             return optional.map(Json::value).orElse(JsonValue.NULL);
         } else if (value instanceof Boolean flag) {
             return flag ? JsonValue.TRUE : JsonValue.FALSE;
+        } else if (value instanceof Double real) {
+            return real == Math.rint(real) && Math.abs(real) < 1e15
+                    ? PROVIDER.createValue(real.longValue())
+                    : PROVIDER.createValue(real);
         } else if (value instanceof Number number) {
             return PROVIDER.createValue(number.longValue());
         } else if (value instanceof Duration time) {

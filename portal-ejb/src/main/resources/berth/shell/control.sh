@@ -27,15 +27,33 @@ seal() {
 # remove CONTROL WORK. The claim and the exit code stay. A link in the place of WORK is not followed.
 remove() {
   [ -L "$2" ] || [ ! -d "$2" ] || find "$2" -xdev -type d ! -perm -u=rwx -exec chmod u+rwx {} ';'
-  rm -rf --one-file-system -- "$2" && rm -f -- "$1"/{batch.sh,program,stdout.txt,stderr.txt,exit.new,claim.??????}
+  rm -rf --one-file-system -- "$2" && rm -rf -- "$1"/{parts,inputs.sha256,batch.sh,program,stdout.txt,stderr.txt,exit.new,claim.??????}
 }
 
-# A job can put a link in the place of a log, and that is not followed.
-log_size() {
-  if [ -f "$1" ] && [ ! -L "$1" ]; then say "$(stat -c %s "$1" || echo 0)"; else say 0; fi
+# locate CONTROL WORK NAME. Sets "file". Links are followed only within the working directory, and never in the place of a log.
+locate() {
+  case $3 in
+    stdout.txt | stderr.txt) file=$1/$3 && [ ! -L "$file" ] ;;
+    *) [ ! -L "$2" ] && cd -P "$2" && file=$(realpath -e -- "./$3") && [[ $file == "$PWD"/* ]] ;;
+  esac && [ -f "$file" ]
+} 2>/dev/null
+
+# describe CONTROL WORK NAME. Says its name, size and time.
+describe() {
+  local file
+  locate "$@" && file=$(stat -c '%s %Y' -- "$file") && say "$3" "$file"
 }
 
-# log_part FILE OFFSET LENGTH
-log_part() {
-  [ -L "$1" ] || tail -c "+$(($2 + 1))" "$1" | head -c "$3"
+# survey CONTROL WORK MOST
+survey() {
+  local log
+  for log in stdout.txt stderr.txt; do describe "$1" "$2" "$log" || say "$log" '0 0'; done
+  [ -L "$2" ] || ! cd "$2" ||
+    find . -xdev -maxdepth 4 -type f ! -path ./stdout.txt ! -path ./stderr.txt -printf '%P\0%s %T@\0' | head -z -n $((2 * $3))
+} 2>/dev/null
+
+# part_of CONTROL WORK NAME OFFSET LENGTH
+part_of() {
+  local file
+  locate "$1" "$2" "$3" && tail -c "+$(($4 + 1))" -- "$file" | head -c "$5"
 }

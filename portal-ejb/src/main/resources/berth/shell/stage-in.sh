@@ -19,21 +19,34 @@ receive() {
   [ "$status" = 0 ] || exit
 }
 
+# join PARTS FILE. The directory of the parts is named after the digest of the whole.
+join() {
+  cat "$1"/[0-9]* >"$2" || return
+  [[ $(sha256sum <"$2") == "${1##*/}"* ]] || { rm -rf "$1"; echo "${2##*/} was damaged on the way"; return 1; }
+  case $(head -c 4 "$2" | tr -d '\0') in '#!'* | $'\177'ELF) chmod +x "$2" ;; esac
+}
+
 # place NEW CONTROL WORK [FROM TO]...
 place() {
   local new=$1 control=$2 work=$3 log
   shift 3
   mkdir -p "$new/work" "$control" || return
   while [ $# -gt 0 ]; do
-    mkdir -p "$(dirname "$new/work/$2")" && cp -RHT -- "$1" "$new/work/$2" || return
+    mkdir -p "$(dirname "$new/work/$2")" || return
+    if [[ $1 == "$control"/parts/* ]]; then
+      join "$1" "$new/work/$2"
+    else
+      cp -RHT -- "$1" "$new/work/$2" && (cd "$new/work" && find "./$2" -type f -exec sha256sum {} + >>../inputs.sha256)
+    fi || return
     shift 2
   done
   # The logs live in the control directory, out of reach of "rm *". The links show them where users look.
   for log in stdout.txt stderr.txt; do
     : >>"$control/$log" && ln -s "$control/$log" "$new/work/$log" || return
   done
+  [ ! -e "$new/inputs.sha256" ] || mv -f "$new/inputs.sha256" "$control/" || return
   # A rename never replaces a directory that has something in it, so a late worker cannot write over a running job.
-  mv -f "$new/batch.sh" "$control/batch.sh" && { mv -T "$new/work" "$work" || [ -d "$work" ]; }
+  mv -f "$new/batch.sh" "$control/batch.sh" && { mv -T "$new/work" "$work" || [ -d "$work" ]; } && { rm -rf "$control/parts" || true; }
 }
 
 # remembers AREA TIME
@@ -47,6 +60,7 @@ stage() {
   local backup=$1 claim output i
   shift
   if read -r claim 2>/dev/null <"$2/claim"; then
+    rm -rf "$2/parts"
     say claimed "$claim"
     return
   elif [ "$backup" != - ] && ! remembers "${2%/control/*}" "$backup"; then
@@ -61,7 +75,7 @@ stage() {
   done
   if output=$(LC_ALL=C place "$incoming/$1" "${@:2}" 2>&1); then
     say staged ''
-  elif [ $# -gt 3 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* ]]; then
+  elif [ $# -gt 3 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* && $output != *"damaged on the way"* ]]; then
     say no-input "${output:0:1000}"
   else
     say failed "${output:0:1000}"

@@ -70,11 +70,25 @@ copy_as() {
 
 copy_into() { copy_as "$1/${2##*/}" "$2"; }
 
+# keep_small ARRAY DIRECTORY LARGEST. Takes the larger files out of the array, and says where they are.
+keep_small() {
+  local -n names=$1
+  local small=() facts name
+  while IFS='' read -r -d '' facts && IFS='' read -r -d '' name; do
+    if [ "${facts%% *}" -gt "$3" ]; then say large "$name" "$2/$name" "$facts"; else small+=("$name"); fi
+  done < <([ ${#names[@]} = 0 ] || { cd "$2" && printf '%s\0' "${names[@]}" | xargs -0 stat -L --printf '%s %Y\0%n\0' --; } 2>/dev/null)
+  names=("${small[@]}")
+}
+
+# send LARGEST
 send() {
   local log logs=() trouble
   for log in stdout.txt stderr.txt; do
     [ -L "$control/$log" ] || [ ! -f "$control/$log" ] || logs+=("$log")
   done
+  keep_small logs "$control" "$1"
+  keep_small files "$work" "$1"
+  [ ! -f "$control/inputs.sha256" ] || say sums "$(head -c 4000000 "$control/inputs.sha256")"
   # If the control directory has been purged, tar still needs somewhere to start from.
   [ -d "$control" ] || control=/
   say archive

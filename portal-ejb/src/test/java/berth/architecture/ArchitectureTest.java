@@ -22,6 +22,7 @@ class ArchitectureTest {
             "settings",
             "catalogue",
             "description",
+            "importing",
             "placement",
             "scheduler",
             "identity",
@@ -30,6 +31,7 @@ class ArchitectureTest {
             "ldap",
             "oidc",
             "shell",
+            "remote",
             "slurm",
             "local",
             "persistence",
@@ -59,7 +61,7 @@ class ArchitectureTest {
     void theRulesNeedNoContainerAndDoNoIo() {
         noClasses()
                 .that()
-                .resideInAnyPackage("berth.catalogue", "berth.description", "berth.placement")
+                .resideInAnyPackage("berth.catalogue", "berth.description", "berth.importing", "berth.placement")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -76,6 +78,8 @@ class ArchitectureTest {
                         "berth.ldap",
                         "org.apache.sshd..",
                         "berth.shell",
+                        "org.apache.hc..",
+                        "berth.remote",
                         "com.nimbusds..",
                         "berth.oidc",
                         "org.slf4j..",

@@ -94,12 +94,17 @@ class JobDescriptionTest {
             input: [a, {from: b, to: a}]                       | input         | both be named
             input: [{from: a, as: b}]                          | input.as      | unknown key
             input: [stdout.txt]                                | input         | own log
-            input: ["https://example.org/a"]                   | input         | cannot transfer https://
-            input: ["job:abc/out"]                             | input         | another job
+            input: ["http://example.org/a"]                    | input         | not of the form https://
+            input: ["sftp://u:secret@example.org/a"]           | input         | not hold a password
+            input: [{from: a, sha256: ab}]                     | input         | from a URL
+            input: ["job:a/d", {from: "job:b/x", to: d/x}]     | input         | lie in one another
+            output: [{from: a, to: "https://example.org/a"}]   | output        | inputs only
+            input: ["job:abc/../out"]                          | input         | stays inside
             input: ["a:/x"], output: [{from: y, to: "b:/y"}]   | output        | both a and b
             output: [../x]                                     | output        | stays inside
             stdin: /dev/zero                                   | stdin         | stays inside
-            gpusPerNode: 1                                     | gpusPerNode   | does not support
+            jobType: mpi, count: 2, gpusPerNode: 1             | gpusPerNode   | how its ranks lie
+            gpuModel: a100                                     | gpuModel      | needs gpusPerNode
             parameters: {t: [1]}                               | parameters    | does not support
             after: [abc]                                       | after         | does not support
             ntasks: 4                                          | ntasks        | "count"

@@ -11,6 +11,9 @@ final class CuttableTransport implements Transport {
     boolean down;
     long sendAtMost = Long.MAX_VALUE;
     long receiveAtMost = Long.MAX_VALUE;
+    /** What all calls together may still send. */
+    long budget = Long.MAX_VALUE;
+
     private final Transport real;
 
     CuttableTransport(Transport real) {
@@ -29,8 +32,9 @@ final class CuttableTransport implements Transport {
 
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
-                int passed = (int) Math.min(room, length);
+                int passed = (int) Math.min(Math.min(room, budget), length);
                 room -= passed;
+                budget -= passed;
                 out.write(bytes, offset, passed);
             }
         };

@@ -46,7 +46,7 @@ final class Rig implements AutoCloseable {
         crew = new Crew(
                 name,
                 scheduler,
-                new Crew.Base(store, this.files, duties, clock, name, Optional.of(RETENTION), Limits.USUAL),
+                new Crew.Base(store, this.files, duties, clock, name, Optional.of(RETENTION), Limits.USUAL, null),
                 leases);
     }
 
@@ -61,7 +61,8 @@ final class Rig implements AutoCloseable {
                         clock,
                         node,
                         Optional.empty(),
-                        Limits.USUAL),
+                        Limits.USUAL,
+                        null),
                 new Leases(store, clock, node));
     }
 

@@ -8,6 +8,7 @@ import berth.scheduler.Calls;
 import berth.scheduler.Delivery;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
+import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
@@ -287,12 +288,12 @@ final class SimulatedCluster implements BatchSystem, WorkingArea {
     }
 
     @Override
-    public Map<String, Long> logSizes(Ticket ticket) {
+    public List<RemoteFile> files(Ticket ticket, Optional<String> only) {
         throw new UnsupportedOperationException();
     }
 
     @Override
-    public byte[] readLog(Ticket ticket, String name, long offset, int length) {
+    public byte[] read(Ticket ticket, String name, long offset, int length) {
         throw new UnsupportedOperationException();
     }
 

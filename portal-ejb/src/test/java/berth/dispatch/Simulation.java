@@ -167,7 +167,7 @@ final class Simulation {
                 CLUSTER,
                 new ShellScheduler(
                         faulty(WorkingArea.class, area.apply(cluster)), faulty(BatchSystem.class, cluster), "account"),
-                new Crew.Base(jobs, files, duties, clock, "node" + node, Optional.empty(), Limits.USUAL),
+                new Crew.Base(jobs, files, duties, clock, "node" + node, Optional.empty(), Limits.USUAL, null),
                 leases);
         return nodes[node];
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Cluster;
 import berth.catalogue.Finding;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Queue;
@@ -54,7 +55,7 @@ class SourcesTest {
                         Optional.of(DataSize.gibibytes(100)),
                         Optional.of("x86_64"),
                         List.of("infiniband"),
-                        0,
+                        Gpus.NONE,
                         Optional.of("ib"),
                         queue.softenvs(),
                         Origin.NONE));

@@ -6,6 +6,7 @@ import berth.catalogue.Access;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
+import berth.catalogue.Gpus;
 import berth.catalogue.NodeType;
 import berth.catalogue.Origin;
 import berth.catalogue.Queue;
@@ -191,7 +192,7 @@ class PlannerPropertiesTest {
                         sometimes(random, 80, DataSize.gibibytes(10 + random.nextInt(400))),
                         sometimes(random, 90, random.nextInt(4) == 0 ? "aarch64" : "x86_64"),
                         List.of(),
-                        random.nextInt(2),
+                        new Gpus(random.nextInt(2), Optional.empty()),
                         Optional.empty(),
                         SOFTWARE,
                         Origin.NONE))

@@ -47,7 +47,7 @@ class PlannerTest {
         assertThat(plan.getString("chosen")).isEqualTo("alpha/short");
         assertThat(best.getJsonObject("reservation")).isEqualTo(Json.parse("""
                 {"jobType": "mix", "promoted": true, "wholeNodes": true, "nodeType": "ib", "coresPerNode": 8, "nodes": 4, "cores": 32, "ranks": 4, "ranksPerNode": 1,
-                 "threads": 1, "memoryPerRankMiB": 32000, "walltimeSeconds": 3600, "softenvs": ["base/1.0", "openmpi/4.1.4"]}"""));
+                 "threads": 1, "memoryPerRankMiB": 32000, "gpusPerNode": 0, "gpuModel": null, "walltimeSeconds": 3600, "softenvs": ["base/1.0", "openmpi/4.1.4"]}"""));
         assertThat(Json.objects(best, "checks"))
                 .contains(Json.object(
                         "requirement", "memory", "verdict", "fits", "asked", "6 GiB", "offered", "31.25 GiB a node"));
@@ -406,5 +406,23 @@ class PlannerTest {
                 .filteredOn(check -> check.requirement().equals("access"))
                 .extracting(check -> check.offered().text(), Check::verdict)
                 .containsExactly(tuple(offered, offered.equals("a login") ? Verdict.FITS : Verdict.NO));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "gpusPerNode: 2|a100|FITS",
+                "gpusPerNode: 3|a100|NO",
+                "gpusPerNode: 1, gpuModel: A100|a100|FITS",
+                "gpusPerNode: 1, gpuModel: h100|a100|NO",
+                "gpusPerNode: 1, gpuModel: a100|a b|UNKNOWN"
+            })
+    void gpusAreCountedAndTheirModelMatched(String asked, String published, Verdict verdict) {
+        Plan plan = Example.plan(
+                Example.catalogue(ldif -> ldif.replace("gpuModel=a100", "gpuModel=" + published)),
+                "{executable: x, " + asked + "}");
+        assertThat(plan.candidates())
+                .allMatch(each -> each.verdict() == (each.queue().id().equals("beta/gpu") ? verdict : Verdict.NO));
     }
 }

@@ -14,7 +14,9 @@ import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,5 +140,31 @@ class SlurmTest {
                 .replace("/sys/fs/cgroup", root.toString());
         assertThat(SlurmReplies.killIn(Run.of("bash", "-c", "id=12\n" + script).err(), "12"))
                 .isEqualTo(Optional.ofNullable(ending));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "JobHeldAdmin;held",
+                "ReqNodeNotAvail, Reserved for maintenance;reservation",
+                "ReqNodeNotAvail, UnavailableNodes:n1;nodes",
+                "AssocGrpCPUMinutesLimit;budget",
+                "AssocGrpCPURunMinutesLimit;limit",
+                "QOSMaxJobsPerUserLimit;limit",
+                "QOSMaxWallDurationPerJobLimit;never",
+                "PartitionTimeLimit;never",
+                "PartitionDown;queue-stopped",
+                "SomethingNew;scheduler"
+            })
+    void reasonsForWaitingAreInPlainWordsWithTheExpectedStart(String reason, String kind) {
+        assertThat(SlurmReplies.queue(
+                        "7|PENDING|0|%1$s|berth-a|2000000000\n8|PENDING|0|%1$s|berth-b|N/A".formatted(reason)))
+                .map(BatchSystem.Copy::status)
+                .containsExactlyElementsOf(Stream.of(
+                                Optional.of(Instant.ofEpochSecond(2_000_000_000)), Optional.<Instant>empty())
+                        .map(start ->
+                                new BatchSystem.Pending(Optional.of(Message.of("waiting." + kind, reason)), start))
+                        .toList());
     }
 }

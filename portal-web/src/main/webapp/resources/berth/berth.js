@@ -3,7 +3,6 @@ const berth = (() => {
   const byId = (id) => document.getElementById(id);
   let typing;
   let polling;
-  let attaching = Promise.resolve();
 
   function showLocalTimes(root) {
     root.querySelectorAll('time').forEach((time) => {
@@ -46,7 +45,7 @@ const berth = (() => {
   function poll() {
     clearTimeout(polling);
     if (!document.querySelector('[data-live=true]') || document.hidden) return;
-    polling = setTimeout(refresh, Math.min(5000, 1000 + performance.now() / 30));
+    polling = setTimeout(refresh, Math.min(byId('status') ? 2000 : 5000, 1000 + performance.now() / 30));
   }
 
   function revealMore() {
@@ -60,39 +59,11 @@ const berth = (() => {
     error?.parentElement.querySelector('input, textarea').focus();
   }
 
-  /* Resolves to what went wrong, if anything did. */
-  function sendFile(file, form) {
-    return new Promise((resolve) => {
-      const request = new XMLHttpRequest();
-      request.open('PUT', `attach?name=${encodeURIComponent(file.name)}`);
-      request.setRequestHeader('X-Berth-Form', form);
-      request.setRequestHeader('Content-Type', 'application/octet-stream');
-      request.upload.onprogress = (event) => Object.assign(byId('attach-progress'), { hidden: false, max: event.total, value: event.loaded });
-      request.onloadend = () => {
-        const cause = [400, 429].includes(request.status) ? request.responseText : byId('offline').textContent;
-        resolve(request.status === 204 ? '' : `${file.name}: ${cause} `);
-      };
-      request.send(file);
-    });
-  }
-
-  function attach(input) {
-    const files = [...input.files];
-    input.value = '';
-    attaching = attaching.then(async () => {
-      let errors = '';
-      for (const file of files) errors += await sendFile(file, input.dataset.form);
-      byId('attach-progress').hidden = true;
-      Object.assign(byId('attach-error'), { textContent: errors, hidden: !errors });
-      replan();
-    });
-  }
-
   /* Waits for files that are on their way, and does not go on without one of them. */
   async function submit() {
     clearTimeout(typing);
     const errorBefore = byId('attach-error').textContent;
-    await attaching;
+    await attachments.settled();
     if (byId('attach-error').textContent && !errorBefore) return byId('attach-error').scrollIntoView({ block: 'center' });
     submitJob([{ name: 'shownQueue', value: byId('verdict').dataset.queue ?? '' }]);
   }
@@ -117,7 +88,7 @@ const berth = (() => {
     // Enter in a box never spends an allocation.
     if (event.key === 'Enter' && event.target.matches('#boxes input[type=text]')) event.preventDefault();
   });
-  document.addEventListener('change', (event) => event.target.id === 'attach' && attach(event.target));
+  byId('open-paste')?.addEventListener('click', () => PF('paste').show());
   document.addEventListener('visibilitychange', poll);
   window.jQuery?.(document)
     .on('pfAjaxComplete', revealMore)
@@ -125,7 +96,7 @@ const berth = (() => {
     .on('pfAjaxSuccess', (event, xhr) => { byId('offline').hidden = !xhr.responseText?.includes('<error-name>'); });
 
   // After a form was sent, the address has lost the job's id, which the live parts are fetched by.
-  if (byId('remedies')) history.replaceState(null, '', `?id=${byId('remedies').elements.id.value}`);
+  if (byId('remedies') && !location.search) history.replaceState(null, '', `?id=${byId('remedies').elements.id.value}`);
   document.querySelector('main .notice[role]:not([hidden])')?.scrollIntoView({ block: 'nearest' });
   showLocalTimes(document);
   document.querySelectorAll('.log').forEach((log) => { log.scrollTop = log.scrollHeight; });

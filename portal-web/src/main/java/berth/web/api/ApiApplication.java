@@ -10,6 +10,8 @@ public class ApiApplication extends Application {
         return Set.of(
                 PlanRoutes.class,
                 JobRoutes.class,
+                FileRoutes.class,
+                UploadRoutes.class,
                 OperationRoutes.class,
                 ProfileRoutes.class,
                 UserRoutes.class,

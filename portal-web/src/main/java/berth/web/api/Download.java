@@ -8,13 +8,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A job's file, or one range of it, served so that a browser saves it and never runs it as one of the portal's pages. */
-record Download(JobFile file, int status, long offset, long length) {
+public record Download(JobFile file, int status, long offset, long length) {
     private static final Pattern RANGE = Pattern.compile("bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
 
     /** A header that is not one valid range is ignored, as HTTP allows. */
@@ -39,10 +41,7 @@ record Download(JobFile file, int status, long offset, long length) {
                 "Content-Length",
                 Long.toString(length),
                 "Content-Disposition",
-                "attachment; filename*=UTF-8''"
-                        + URLEncoder.encode(WorkPath.baseName(file.path()), UTF_8)
-                                .replace("+", "%20")
-                                .replace("*", "%2A"),
+                attachment(WorkPath.baseName(file.path())),
                 "Accept-Ranges",
                 "bytes"));
         if (status != 200) {
@@ -55,5 +54,19 @@ record Download(JobFile file, int status, long offset, long length) {
 
     void writeTo(OutputStream out) throws IOException {
         file.copy(offset, length, out);
+    }
+
+    static String attachment(String name) {
+        return "attachment; filename*=UTF-8''"
+                + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
+    }
+
+    public static Optional<String> imageType(String path) {
+        return Optional.ofNullable(Map.of(
+                                "png", "png", "jpg", "jpeg", "jpeg", "jpeg", "gif", "gif", "webp", "webp", "svg",
+                                "svg+xml")
+                        .get(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)))
+                .filter(any -> path.contains("."))
+                .map("image/"::concat);
     }
 }

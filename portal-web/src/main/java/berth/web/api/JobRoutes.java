@@ -20,7 +20,6 @@ import jakarta.json.JsonObject;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
-import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -29,7 +28,6 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -58,9 +56,16 @@ public class JobRoutes {
 
     @POST
     @Produces(MediaType.APPLICATION_JSON)
-    public Response submit(@Context HttpServletRequest request) throws IOException {
+    public Response submit(@Context HttpServletRequest request, @QueryParam("upload") @Nullable String ahead)
+            throws IOException {
         Limits limits = settings.limits();
         Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
+        if (ahead != null) {
+            Upload upload = submissions.upload(ahead);
+            Job job = submissions.submit(new JobRequest(limits).read(request, upload), upload, key, Optional.empty());
+            upload.close();
+            return created(job);
+        }
         // Its files are at least this large. The container would store them all before they could be counted.
         long least = request.getContentLengthLong()
                 - (limits.largestRequest() - limits.upload().bytes());
@@ -131,33 +136,11 @@ public class JobRoutes {
                 .build();
     }
 
-    @GET
-    @Path("{id}/files")
-    @Produces(MediaType.APPLICATION_JSON)
-    public JsonObject files(@PathParam("id") String id) {
-        return Json.object(
-                "files",
-                jobs.files(id).stream()
-                        .map(file -> Json.object("path", file.path(), "size", file.size()))
-                        .toList());
-    }
-
     @DELETE
     @Path("{id}/files")
     @Produces(MediaType.APPLICATION_JSON)
     public JsonObject deleteFiles(@PathParam("id") String id) {
         return detailed(jobs.deleteFiles(id));
-    }
-
-    @GET
-    @Path("{id}/files/{path: .+}")
-    public Response file(
-            @PathParam("id") String id, @PathParam("path") String path, @HeaderParam("Range") @Nullable String range) {
-        Download download = Download.of(jobs.file(id, path), range);
-        Response.ResponseBuilder response =
-                Response.status(download.status()).entity((StreamingOutput) download::writeTo);
-        download.headers().forEach(response::header);
-        return response.build();
     }
 
     private static Optional<String> given(@Nullable String parameter) {
@@ -187,6 +170,10 @@ public class JobRoutes {
                 Json.object(
                         "events",
                         events,
+                        "keptElsewhere",
+                        jobs.keptElsewhere(job.id()).stream()
+                                .map(output -> Json.object("from", output.from(), "to", output.to()))
+                                .toList(),
                         "warnings",
                         Json.objects(jobs.record(job.id()).plan(), "warnings")));
     }
@@ -209,6 +196,8 @@ public class JobRoutes {
                 job.waitingFor().map(JobRoutes::code),
                 "waitingForText",
                 job.waitingFor(),
+                "expectedStart",
+                job.expectedStart(),
                 "cancelRequested",
                 job.cancelRequested(),
                 "queue",

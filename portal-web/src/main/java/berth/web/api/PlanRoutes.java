@@ -1,7 +1,11 @@
 package berth.web.api;
 
 import berth.application.Planning;
+import berth.application.Refusal;
+import berth.importing.Imported;
 import berth.settings.Settings;
+import berth.text.Fields;
+import berth.text.Yaml;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -12,6 +16,8 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
 
 @Path("/")
 @RequestScoped
@@ -34,5 +40,20 @@ public class PlanRoutes {
     public JsonObject plan(InputStream body) throws IOException {
         return planning.plan(new JobRequest(settings.limits()).description(body))
                 .toJson();
+    }
+
+    /** The job file itself, or JSON with it in {@code script}. */
+    @POST
+    @Path("imports")
+    public JsonObject importFile(InputStream body) throws IOException {
+        String text = Yaml.read(body, settings.limits().description())
+                .orElseThrow(() -> Refusal.ofDescription(settings.limits()));
+        if (text.stripLeading().startsWith("{")) {
+            Fields fields = Fields.of(Yaml.parse(text, settings.limits().yaml()), List.of("script"), Map.of());
+            fields.require("script");
+            text = fields.text("script", script -> script).orElse("");
+            fields.throwIfInvalid();
+        }
+        return Imported.from(text, name -> false).toJson();
     }
 }

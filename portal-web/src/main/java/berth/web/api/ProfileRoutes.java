@@ -29,7 +29,15 @@ public class ProfileRoutes {
 
     @GET
     public JsonObject me() {
-        return UserRoutes.detailed(profile.me(), profile.usage(), profile.logins());
+        return Json.merged(
+                UserRoutes.detailed(profile.me(), profile.usage(), profile.logins()),
+                Json.object("transferKey", profile.transferKey()));
+    }
+
+    @POST
+    @Path("transfer-key")
+    public JsonObject newTransferKey() throws IOException {
+        return Json.object("transferKey", profile.newTransferKey());
     }
 
     @GET

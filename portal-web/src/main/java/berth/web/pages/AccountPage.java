@@ -113,4 +113,16 @@ public class AccountPage {
     public List<ApiToken> getTokens() {
         return tokens;
     }
+
+    public void makeTransferKey() throws IOException {
+        feedback.attempt("transfers", "", profile::newTransferKey);
+    }
+
+    public List<String> getTransferHosts() {
+        return profile.transferHosts();
+    }
+
+    public String getTransferKey() {
+        return profile.transferKey().orElse("");
+    }
 }

@@ -19,16 +19,22 @@ final class Choices {
         List<Softenv> softenvs = Queue.softenvsIn(catalogue.queues());
         return Map.of(
                 "queue",
-                        sorted(catalogue.queues().stream()
-                                .flatMap(queue -> Stream.of(queue.cluster().name(), queue.id()))),
-                "architecture", sorted(nodeTypes.stream().flatMap(type -> type.architecture().stream())),
-                "interconnect", sorted(nodeTypes.stream().flatMap(type -> type.interconnects().stream())),
+                sorted(catalogue.queues().stream()
+                        .flatMap(queue -> Stream.of(queue.cluster().name(), queue.id()))),
+                "architecture",
+                sorted(nodeTypes.stream().flatMap(type -> type.architecture().stream())),
+                "interconnect",
+                sorted(nodeTypes.stream().flatMap(type -> type.interconnects().stream())),
                 "mpiType",
-                        sorted(softenvs.stream()
-                                .flatMap(softenv -> softenv.mpi().stream())
-                                .map(Softenv.Mpi::type)),
-                "softenv", sorted(softenvs.stream().flatMap(softenv -> Stream.of(softenv.name(), softenv.label()))),
-                "ranksPerNode", List.of("auto"));
+                sorted(softenvs.stream()
+                        .flatMap(softenv -> softenv.mpi().stream())
+                        .map(Softenv.Mpi::type)),
+                "softenv",
+                sorted(softenvs.stream().flatMap(softenv -> Stream.of(softenv.name(), softenv.label()))),
+                "gpuModel",
+                sorted(nodeTypes.stream().flatMap(type -> type.gpus().model().stream())),
+                "ranksPerNode",
+                List.of("auto"));
     }
 
     private static List<String> sorted(Stream<String> names) {

@@ -7,7 +7,6 @@ import berth.text.BadValue;
 import berth.text.InputError;
 import berth.text.Node;
 import berth.text.Spelling;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,11 +15,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The form's boxes as text, and their translation to and from the fields of a job description. */
 public final class JobForm {
     private static final String ARROW = " -> ";
+    private static final String DIGEST = " sha256=";
 
     /** A pasted value is kept as it came for as long as its box is not edited, since not every value survives being shown as text. */
     private record Loaded(String text, Object value) {}
@@ -88,8 +89,16 @@ public final class JobForm {
     }
 
     private static Object transfer(String line) {
-        String[] ends = line.split(ARROW, 2);
-        return ends.length == 1 ? line.strip() : new TreeMap<>(Map.of("from", ends[0].strip(), "to", ends[1].strip()));
+        String[] checked = line.split(DIGEST, 2);
+        String[] ends = checked[0].split(ARROW, 2);
+        Map<String, String> transfer = new TreeMap<>(Map.of("from", ends[0].strip()));
+        if (ends.length > 1) {
+            transfer.put("to", ends[1].strip());
+        }
+        if (checked.length > 1) {
+            transfer.put("sha256", checked[1].strip());
+        }
+        return transfer.size() == 1 ? line.strip() : transfer;
     }
 
     private static Map<String, String> variables(List<String> lines) {
@@ -135,12 +144,14 @@ public final class JobForm {
     }
 
     private static String line(Node transfer) {
-        return transfer instanceof Node.Mapping ends
-                ? ends.pairs().stream()
-                        .sorted(Comparator.comparing(pair -> Spelling.key(pair.key())))
-                        .map(pair -> pair.value().text())
-                        .collect(Collectors.joining(ARROW))
-                : transfer.text();
+        if (!(transfer instanceof Node.Mapping ends)) {
+            return transfer.text();
+        }
+        return Stream.of(Map.entry("from", ""), Map.entry("to", ARROW), Map.entry("sha256", DIGEST))
+                .flatMap(part -> ends.pairs().stream()
+                        .filter(pair -> Spelling.key(pair.key()).equals(part.getKey()))
+                        .map(pair -> part.getValue() + pair.value().text()))
+                .collect(Collectors.joining());
     }
 
     /** Applies a suggestion's change. */

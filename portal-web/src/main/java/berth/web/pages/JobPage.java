@@ -4,6 +4,7 @@ import berth.application.JobFile;
 import berth.application.Jobs;
 import berth.application.Refusal;
 import berth.application.Submissions;
+import berth.description.Output;
 import berth.description.WorkPath;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
@@ -28,10 +29,19 @@ import org.jspecify.annotations.Nullable;
 @RequestScoped
 public class JobPage {
     private static final int TAIL_BYTES = 32 << 10;
-    private static final int MOST_FILES = 500;
+    static final int MOST_FILES = 500;
 
     /** @param cut whether there is more before {@code text} */
-    public record Log(String name, String text, boolean cut) {}
+    public record Log(String name, String text, boolean cut) {
+        static Log of(JobFile file) throws IOException {
+            // Colour codes and most control characters cannot stand in a page.
+            return new Log(
+                    file.path(),
+                    file.tail(TAIL_BYTES)
+                            .replaceAll("\\x1B\\[[0-9;]*[A-Za-z]|[\\p{Cc}\\x{FFFE}\\x{FFFF}&&[^\\t\\n\\r]]", ""),
+                    file.size() > TAIL_BYTES);
+        }
+    }
 
     @Inject
     Jobs jobs;
@@ -131,11 +141,8 @@ public class JobPage {
         try {
             files = jobs.files(id);
             List<Log> read = new ArrayList<>();
-            for (JobFile file : files.subList(0, WorkPath.LOGS.size())) {
-                // Colour codes and most control characters cannot stand in a page.
-                String text = file.tail(TAIL_BYTES)
-                        .replaceAll("\u001B\\[[0-9;]*[A-Za-z]|[\\p{Cc}\uFFFE\uFFFF&&[^\\t\\n\\r]]", "");
-                read.add(new Log(file.path(), text, file.size() > TAIL_BYTES));
+            for (JobFile file : files.stream().limit(WorkPath.LOGS.size()).toList()) {
+                read.add(Log.of(file));
             }
             logs = read;
         } catch (Refusal | IOException e) {
@@ -180,5 +187,13 @@ public class JobPage {
 
     public boolean isCancellable() {
         return job != null && job.state().isBefore(JobState.STAGING_OUT) && !job.cancelRequested();
+    }
+
+    public boolean isOwn() {
+        return job != null && job.ownerId().equals(external.getRemoteUser());
+    }
+
+    public List<Output> getKeptElsewhere() {
+        return job == null ? List.of() : jobs.keptElsewhere(job.id());
     }
 }

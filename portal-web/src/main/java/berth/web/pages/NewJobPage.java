@@ -11,6 +11,7 @@ import berth.application.Upload;
 import berth.description.JobDescription;
 import berth.description.JobType;
 import berth.dispatch.Job;
+import berth.importing.Imported;
 import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.placement.Shortlist;
@@ -41,6 +42,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,7 @@ public class NewJobPage implements Serializable {
     private List<InputError> errors = List.of();
     private String problem = "";
     private String script = "";
+    private List<Message> notCarried = List.of();
     private String pasted = "";
     private List<InputError> pasteErrors = List.of();
 
@@ -172,7 +175,11 @@ public class NewJobPage implements Serializable {
                 .collect(Collectors.toSet());
         List<Object> inputs = Stream.concat(
                         lines.stream().map(Node::plain),
-                        upload.sizes().keySet().stream().filter(name -> !named.contains(name)))
+                        upload.sizes().keySet().stream()
+                                .filter(name -> !named.contains(name))
+                                .map(NewJobPage::top)
+                                .filter(name -> !named.contains(name) && !named.contains(name + "/"))
+                                .distinct())
                 .toList();
         if (!inputs.isEmpty()) {
             fields.put("input", inputs);
@@ -226,7 +233,14 @@ public class NewJobPage implements Serializable {
 
     public void paste() {
         try {
-            form.load(JobDescription.parse(pasted, limits.yaml()));
+            if (pasted.getBytes(UTF_8).length > limits.description().bytes()) {
+                throw InvalidInput.of("", "refusal.description-too-large", limits.description());
+            }
+            Imported read = Imported.isJobFile(pasted)
+                    ? Imported.from(pasted, name -> false)
+                    : new Imported(JobDescription.parse(pasted, limits.yaml()), List.of());
+            form.load(read.job());
+            notCarried = read.notCarried();
             pasted = "";
             pasteErrors = List.of();
             PrimeFaces.current().ajax().addCallbackParam("loaded", true);
@@ -237,7 +251,11 @@ public class NewJobPage implements Serializable {
     }
 
     public void detach(String name) throws IOException {
-        upload.remove(name);
+        for (String each : upload.sizes().keySet()) {
+            if (top(each).equals(name)) {
+                upload.remove(each);
+            }
+        }
         replan();
     }
 
@@ -297,8 +315,33 @@ public class NewJobPage implements Serializable {
         return choices;
     }
 
-    public List<Map.Entry<String, DataSize>> getAttached() {
-        return upload.sizes().entrySet().stream().map(Map.Entry::copyOf).toList();
+    /** A file, or a folder with all that is in it. */
+    public record Attached(String name, long files, DataSize size, boolean editable) {}
+
+    public List<Attached> getAttached() {
+        Map<String, Attached> byTop = new TreeMap<>();
+        upload.sizes()
+                .forEach((name, size) -> byTop.merge(
+                        top(name),
+                        new Attached(
+                                top(name),
+                                name.contains("/") ? 1 : 0,
+                                size,
+                                !name.contains("/") && !size.exceeds(AttachServlet.EDITABLE)),
+                        (a, b) -> new Attached(
+                                a.name(),
+                                a.files() + 1,
+                                new DataSize(a.size().bytes() + b.size().bytes()),
+                                false)));
+        return List.copyOf(byTop.values());
+    }
+
+    private static String top(String name) {
+        return name.split("/", 2)[0];
+    }
+
+    public List<Message> getNotCarried() {
+        return notCarried;
     }
 
     public List<InputError> getErrors() {

@@ -2,6 +2,7 @@ package berth.web.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.catalogue.Gpus;
 import berth.description.JobType;
 import berth.placement.Reservation;
 import berth.text.InputError;
@@ -54,7 +55,8 @@ class JobFormTest {
                 2,
                 Optional.empty(),
                 Optional.empty(),
-                List.of());
+                List.of(),
+                Gpus.NONE);
         assertThat(NodePicture.of(reservation).nodes())
                 .extracting(node -> node.stream()
                         .map(core -> core.label().isEmpty() ? core.kind().substring(0, 1) : core.label())

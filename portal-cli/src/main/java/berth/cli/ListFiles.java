@@ -1,0 +1,27 @@
+package berth.cli;
+
+import berth.text.DataSize;
+import berth.text.Json;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine;
+
+@CommandLine.Command(name = "files", description = "Lists what is in a job's working directory now.")
+final class ListFiles extends Subcommand {
+    @CommandLine.Parameters(paramLabel = "ID")
+    String id;
+
+    @Override
+    int run() throws IOException, InterruptedException {
+        print(
+                new Api().get(Api.jobRoute(id) + "/work"),
+                listing -> Json.objects(listing, "files").isEmpty()
+                        ? "The job has no working directory."
+                        : Columns.of(Json.objects(listing, "files").stream()
+                                .map(file -> List.of(
+                                        new DataSize(Json.number(file, "size").orElse(0L)).toString(),
+                                        file.getString("path")))
+                                .toList()));
+        return 0;
+    }
+}

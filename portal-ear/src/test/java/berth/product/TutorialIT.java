@@ -1,0 +1,101 @@
+package berth.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.support.Requires;
+import berth.support.TestBed;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The walk of {@code docs/tutorial.md}, whose pictures are this test's screenshots. */
+class TutorialIT {
+    private static final Path EXAMPLE = Requires.CHECKOUT.resolve("examples/lammps");
+
+    @Test
+    void lammpsGoesFromAPastedScriptToItsResults(@TempDir Path directory) throws Exception {
+        TestBed.require();
+        Requires.program("lmp");
+        Path folder = Files.createDirectories(directory.resolve("extra/deep"));
+        Files.writeString(
+                folder.resolve("mark.svg"),
+                "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30'><circle cx='20' cy='15' r='9'/></svg>");
+        try (Portal portal = new Portal(directory.resolve("home"), TestBed.settings());
+                Browser browser = new Browser(portal, directory)) {
+            browser.signIn("/new.xhtml");
+            browser.click("#open-paste");
+            browser.type("[id='paste:text']", Files.readString(EXAMPLE.resolve("melt.sbatch")));
+            browser.click("[id='paste:load']");
+            browser.awaitText("#not-carried", "--partition=compute: dropped");
+            browser.awaitText("#plan", "4 cores on 2 nodes");
+            assertThat(List.of(browser.value("#script").strip(), browser.value("#softenv")))
+                    .containsExactly("$BERTH_LAUNCH lmp -in in.melt", "openmpi");
+            await().until(() -> browser.count(".ui-dialog-mask") == 0);
+            browser.screenshot("tutorial-import");
+
+            browser.drop(EXAMPLE.resolve("in.melt"), folder.getParent());
+            browser.awaitText("#attached", "extra/ 1 file");
+            browser.click("[data-edit='in.melt']");
+            await().until(() -> browser.value("#editor textarea").contains("equal 1.5"));
+            browser.type("#editor textarea", browser.value("#editor textarea").replace("equal 1.5", "equal 1.4"));
+            browser.screenshot("tutorial-edit");
+            browser.click("#save-text");
+            browser.click("#send");
+
+            browser.awaitText("#state", "running");
+            browser.click(".chip[href$='column=TotEng']");
+            Callable<Integer> points =
+                    () -> Integer.parseInt(browser.find("#plot").getDomAttribute("data-points"));
+            int first = await().atMost(Portal.PATIENCE).ignoreExceptions().until(points, count -> count > 0);
+            await().atMost(Portal.PATIENCE)
+                    .ignoreExceptions()
+                    .until(points, count -> count > Math.max(first, 60) && count < 121);
+            browser.awaitText("#work", "log.lammps");
+            browser.screenshot("tutorial-plot");
+            await().atMost(Portal.PATIENCE).ignoreExceptions().until(points, count -> count == 121);
+            browser.awaitText("#state", "succeeded");
+            browser.awaitText("#logs", "4 MPI tasks");
+            String id = browser.find("#whereabouts code").getText();
+            assertThat(TestBed.run(
+                                    "admin",
+                                    "alpha",
+                                    "sacct",
+                                    "-nXo",
+                                    "nnodes",
+                                    "-j",
+                                    portal.job(id).getString("schedulerId"))
+                            .ok()
+                            .strip())
+                    .isEqualTo("2");
+
+            browser.click("#archive");
+            await().atMost(Portal.PATIENCE).until(() -> Files.exists(directory.resolve(id + ".zip")));
+            try (ZipFile zip = new ZipFile(directory.resolve(id + ".zip").toFile())) {
+                assertThat(zip.getInputStream(zip.getEntry(id + "/output/melted.data")))
+                        .asString(UTF_8)
+                        .contains("1372 atoms");
+                assertThat(zip.getInputStream(zip.getEntry(id + "/output/log.lammps")))
+                        .asString(UTF_8)
+                        .contains("temp 0.1 1.4 ");
+            }
+            browser.click("[aria-label='View extra/deep/mark.svg']");
+            await().ignoreExceptions()
+                    .until(() -> browser.find("#image")
+                            .getDomProperty("naturalWidth")
+                            .equals("40"));
+            browser.click("[aria-label='View log.lammps']");
+            browser.awaitText("#preview", "Total wall time");
+            browser.click("#show-work");
+            browser.awaitText("#work", "melted.data");
+            browser.resize(390, 1600);
+            browser.open("/job.xhtml?id=" + id + "&column=Density");
+            browser.screenshot("tutorial-phone");
+        }
+    }
+}

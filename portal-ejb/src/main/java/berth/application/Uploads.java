@@ -1,0 +1,41 @@
+package berth.application;
+
+import berth.text.Secrets;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Uploads that outlast a request, so that a transfer that breaks can go on. Like forms, they end with this node. */
+@ApplicationScoped
+public class Uploads {
+    private static final int MOST_OF_A_USER = 100;
+
+    private record Key(String userId, String id) {}
+
+    private final Cache<Key, Upload> open = Caffeine.newBuilder()
+            .expireAfterAccess(Duration.ofHours(12))
+            .<Key, Upload>removalListener(
+                    (key, upload, cause) -> Optional.ofNullable(upload).ifPresent(Upload::close))
+            .build();
+
+    public String keep(String userId, Upload upload) {
+        open.cleanUp();
+        if (open.asMap().entrySet().stream()
+                        .filter(each -> each.getKey().userId().equals(userId)
+                                && !each.getValue().isClosed())
+                        .count()
+                >= MOST_OF_A_USER) {
+            throw new Refusal(Refusal.Kind.TOO_MANY, "refusal.uploads", MOST_OF_A_USER);
+        }
+        String id = Secrets.random(20);
+        open.put(new Key(userId, id), upload);
+        return id;
+    }
+
+    public Upload find(String userId, String id) {
+        return Optional.ofNullable(open.getIfPresent(new Key(userId, id)))
+                .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-upload", id));
+    }
+}

@@ -1,0 +1,13 @@
+package berth.catalogue;
+
+import java.util.Optional;
+
+/** The GPUs of one node, or those that a job asks for on each. The model is the scheduler's name for them. */
+public record Gpus(long count, Optional<String> model) {
+    public static final Gpus NONE = new Gpus(0, Optional.empty());
+
+    @Override
+    public String toString() {
+        return count + model.map(name -> " × " + name).orElse("");
+    }
+}

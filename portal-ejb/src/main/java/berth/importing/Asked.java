@@ -1,0 +1,238 @@
+package berth.importing;
+
+import berth.description.JobDescription;
+import berth.text.BadValue;
+import berth.text.DataSize;
+import berth.text.Fields;
+import berth.text.InputError;
+import berth.text.InvalidInput;
+import berth.text.Message;
+import berth.text.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What a job file asks for, in terms that all the systems share. */
+final class Asked {
+    /** Stands in the script for the index of an array's element. */
+    static final String TASK_ID = "TASK_ID";
+
+    /** Memory is in MiB. */
+    enum Amount {
+        RANKS,
+        NODES,
+        RANKS_PER_NODE,
+        THREADS,
+        MEMORY_PER_CORE,
+        MEMORY_PER_NODE,
+        MEMORY_PER_JOB,
+        DISK_PER_NODE,
+        GPUS_PER_NODE,
+        GPUS_PER_RANK,
+        GPUS_PER_JOB
+    }
+
+    private static final int MOST = 1_000_000_000;
+
+    /** Fields that go into the description as they are. */
+    final Map<String, Object> direct = new HashMap<>();
+
+    final Map<String, String> environment = new LinkedHashMap<>();
+    final List<Message> notes = new ArrayList<>();
+    private final Map<Amount, Long> amounts = new EnumMap<>(Amount.class);
+    private final List<InputError> errors = new ArrayList<>();
+    private String where = "";
+    Optional<String> shell = Optional.empty();
+    boolean usesMpi;
+
+    /** Reads one directive. Notes and errors that come of it name its line and its text. */
+    void at(int line, String directive, Runnable reader) {
+        where = Message.of("import.where", line, directive).text();
+        try {
+            reader.run();
+        } catch (BadValue e) {
+            errors.add(new InputError(directive, Optional.of(line), e.message()));
+        }
+    }
+
+    void note(String code, Object... arguments) {
+        notes.add(Message.of("import.at", where, Message.of(code, arguments)));
+    }
+
+    void noteOnAll(String code, Object... arguments) {
+        notes.add(Message.of(code, arguments));
+    }
+
+    void put(Amount amount, String text) {
+        put(amount, number(text));
+    }
+
+    void put(Amount amount, long value) {
+        amounts.put(amount, value);
+    }
+
+    Optional<Long> get(Amount amount) {
+        return Optional.ofNullable(amounts.get(amount));
+    }
+
+    static long number(String text) {
+        return Fields.wholeNumber(text, MOST);
+    }
+
+    /** @param unit that of a bare number */
+    void putSize(Amount amount, String text, String unit) {
+        if (text.matches("0+[A-Za-z]*")) {
+            note("import.all-memory");
+        } else {
+            put(
+                    amount,
+                    Math.min(
+                            MOST,
+                            DataSize.parse(text.matches("[\\d.]+") ? text + unit : text)
+                                    .mebibytesUp()));
+        }
+    }
+
+    /** Such as {@code 2} or {@code a100:2}. */
+    void putGpus(Amount amount, String text) {
+        Matcher gpus = Pattern.compile("(?:([^:]+):)?(\\d+)")
+                .matcher(text.matches(".*\\D") || text.matches("[^:]*[A-Za-z][^:]*") ? text + ":1" : text);
+        if (!gpus.matches()) {
+            throw new BadValue("number.unreadable", text);
+        } else if (!gpus.group(2).matches("0+")) {
+            put(amount, gpus.group(2));
+            Optional.ofNullable(gpus.group(1)).ifPresent(model -> direct.put("gpuModel", model));
+        }
+    }
+
+    void putTime(Duration time) {
+        if (time.isZero()) {
+            note("import.no-limit");
+        } else {
+            direct.put("walltime", Times.format(time));
+        }
+    }
+
+    /** Seconds, after up to three larger units with colons. */
+    static Duration clock(String text) {
+        if (!text.matches("\\d{1,8}(:\\d{0,4}){0,3}")) {
+            throw new BadValue("time.unreadable", text);
+        }
+        List<String> parts = List.of(text.split(":", -1));
+        List<Integer> seconds = List.of(1, 60, 3600, 86_400);
+        return Duration.ofSeconds(IntStream.range(0, parts.size())
+                .mapToLong(i -> seconds.get(i) * Long.parseLong("0" + parts.get(parts.size() - 1 - i)))
+                .sum());
+    }
+
+    void putArray(String indices) {
+        String first = indices.split("\\D", 2)[0];
+        environment.put(TASK_ID, first);
+        note("import.array", TASK_ID, first);
+    }
+
+    /** A list such as {@code A=1,B}, in which a bare name would take its value from the shell that submits. */
+    void putVariables(String list) {
+        for (String item : list.split(",", -1)) {
+            if (item.matches("(?!SLURM_|BERTH_|OMP_NUM_THREADS=)[A-Za-z_]\\w*=.*")) {
+                environment.put(item.substring(0, item.indexOf('=')), item.substring(item.indexOf('=') + 1));
+            } else if (!item.equalsIgnoreCase("none")) {
+                note("import.environment");
+            }
+        }
+    }
+
+    long ranks() {
+        return get(Amount.RANKS)
+                .orElse(get(Amount.NODES).orElse(1L)
+                        * get(Amount.RANKS_PER_NODE).orElse(1L));
+    }
+
+    long threads() {
+        return get(Amount.THREADS).orElse(1L);
+    }
+
+    boolean isMpi() {
+        return ranks() > 1 || usesMpi;
+    }
+
+    private Optional<Long> ranksPerNode() {
+        Optional<Long> spread = get(Amount.NODES).map(nodes -> up(ranks(), nodes));
+        return ranks() == 1
+                ? Optional.of(1L)
+                : spread.or(() -> get(Amount.RANKS_PER_NODE).map(most -> Math.min(most, ranks())));
+    }
+
+    Map<String, Object> fields() {
+        Map<String, Object> all = new HashMap<>(direct);
+        layout(all);
+        get(Amount.MEMORY_PER_CORE)
+                .map(each -> each * threads())
+                .or(() -> get(Amount.MEMORY_PER_JOB).map(total -> up(total, ranks())))
+                .or(() -> shareOf(Amount.MEMORY_PER_NODE))
+                .ifPresent(size -> all.put("memory", DataSize.mebibytes(size).spelled()));
+        shareOf(Amount.DISK_PER_NODE)
+                .ifPresent(size -> all.put("localDisk", DataSize.mebibytes(size).spelled()));
+        gpus(all);
+        if (!environment.isEmpty()) {
+            all.put("environment", environment);
+        }
+        Map<String, Object> ordered = new LinkedHashMap<>();
+        JobDescription.FIELDS.stream().filter(all::containsKey).forEach(key -> ordered.put(key, all.get(key)));
+        return ordered;
+    }
+
+    private void layout(Map<String, Object> all) {
+        all.put("jobType", isMpi() ? (threads() > 1 ? "mix" : "mpi") : threads() > 1 ? "omp" : "single");
+        if (!isMpi()) {
+            get(Amount.THREADS).filter(threads -> threads > 1).ifPresent(threads -> all.put("count", threads));
+            return;
+        }
+        all.put("count", ranks());
+        get(Amount.NODES).ifPresent(nodes -> all.put("nodes", Math.min(nodes, ranks())));
+        all.put("ranksPerNode", ranksPerNode().<Object>map(count -> count).orElse("auto"));
+        if (threads() > 1) {
+            all.put("threads", threads());
+            noteOnAll("import.whole-nodes");
+        }
+    }
+
+    private Optional<Long> shareOf(Amount perNode) {
+        if (get(perNode).isPresent() && ranksPerNode().isEmpty()) {
+            noteOnAll("import.per-node", DataSize.mebibytes(get(perNode).get()), ranks());
+        }
+        return get(perNode).map(size -> up(size, ranksPerNode().orElse(ranks())));
+    }
+
+    private void gpus(Map<String, Object> all) {
+        long perNode = ranksPerNode().orElse(ranks());
+        Optional<Long> derived = get(Amount.GPUS_PER_RANK)
+                .map(each -> each * perNode)
+                .or(() -> get(Amount.GPUS_PER_JOB).map(total -> up(total, up(ranks(), perNode))));
+        get(Amount.GPUS_PER_NODE).or(() -> derived).ifPresent(gpus -> all.put("gpusPerNode", gpus));
+        if (get(Amount.GPUS_PER_NODE).isEmpty()
+                && derived.isPresent()
+                && ranksPerNode().isEmpty()) {
+            all.put("ranksPerNode", perNode);
+            noteOnAll("import.gpus-on-one-node", derived.get(), ranks());
+        }
+    }
+
+    private static long up(long total, long parts) {
+        return (total + parts - 1) / parts;
+    }
+
+    void throwIfInvalid() {
+        if (!errors.isEmpty()) {
+            throw new InvalidInput(errors);
+        }
+    }
+}

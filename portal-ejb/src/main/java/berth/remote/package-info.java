@@ -1,0 +1,5 @@
+/** HTTPS and SFTP servers that jobs name as places. */
+@NullMarked
+package berth.remote;
+
+import org.jspecify.annotations.NullMarked;

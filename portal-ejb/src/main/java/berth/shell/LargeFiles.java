@@ -1,0 +1,82 @@
+package berth.shell;
+
+import berth.text.Secrets;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.io.IOUtils;
+
+/** Moves files that are too large to begin again each time a connection breaks, and checks their digests. */
+record LargeFiles(Shell shell) {
+    /** Larger files go this way, and in parts of this size. */
+    static final long PART = 32 << 20;
+
+    private static final String FUNCTIONS = Bash.resource(LargeFiles.class, "large-files.sh");
+
+    /**
+     * Each part is a file of its own, so that a worker that wakes late can write into nothing that a job has.
+     *
+     * @return why the cluster could not store a part, if it could not
+     */
+    Optional<String> send(Path file, String directory) throws IOException {
+        String place = Bash.path(directory);
+        Set<String> there = Set.copyOf(
+                shell.run(FUNCTIONS + "parts_in " + place, Reply::next).lines().toList());
+        long size = Files.size(file);
+        for (long offset = 0; offset < size; offset += PART) {
+            long start = offset;
+            long length = Math.min(PART, size - offset);
+            String name = "%06d".formatted(offset / PART);
+            Optional<String> failure = there.contains(name)
+                    ? Optional.empty()
+                    : shell.call(
+                            false,
+                            FUNCTIONS + "attempt take_part %s %s %d".formatted(place, name, length),
+                            out -> {
+                                try (FileChannel channel = FileChannel.open(file)) {
+                                    IOUtils.copyLarge(Channels.newInputStream(channel.position(start)), out, 0, length);
+                                }
+                            },
+                            reply -> reply.next().equals("0") ? Optional.empty() : Optional.of(reply.next()),
+                            Shell.PATIENCE);
+            if (failure.isPresent()) {
+                return failure;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Completes {@code partial}, which may hold the start of the file already. */
+    void fetch(String path, long size, Path partial) throws IOException {
+        try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            long have = channel.size();
+            if (have < size
+                    && shell.run(
+                                    FUNCTIONS + "rest_of %s %d %d".formatted(Bash.quote(path), have, size - have),
+                                    reply -> IOUtils.copyLarge(
+                                            reply.rest(),
+                                            Channels.newOutputStream(channel.position(have)),
+                                            0,
+                                            size - have))
+                            < size - have) {
+                throw new EOFException("a file could not be read to its end");
+            }
+        }
+        String digest = shell.call(
+                false,
+                FUNCTIONS + "digest_of " + Bash.quote(path) + " " + size,
+                out -> {},
+                Reply::next,
+                StageIn.WHILE_COPYING);
+        if (digest.isEmpty() || !digest.startsWith(Secrets.sha256(partial))) {
+            Files.delete(partial);
+            throw new IOException("a file was damaged on the way, or changed meanwhile");
+        }
+    }
+}

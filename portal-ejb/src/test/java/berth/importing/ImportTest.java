@@ -1,0 +1,240 @@
+package berth.importing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.description.JobDescription;
+import berth.description.Layout;
+import berth.description.Needs;
+import berth.support.Fuzz;
+import berth.support.Requires;
+import berth.text.DataSize;
+import berth.text.InvalidInput;
+import berth.text.Json;
+import berth.text.Message;
+import berth.text.Yaml;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ImportTest {
+    private static final Path REAL = Requires.CHECKOUT.resolveSibling("shared/data/jobs");
+    private static final String SLURM = """
+            #!/bin/bash -l
+            #SBATCH -J "a job" -N2 --ntasks-per-node 4  # two nodes
+            ##SBATCH --time=9
+            #SBATCH --time=1-6:30 --gres=gpu:a100:2,tmpfs:1 --mem=46G
+            #SBATCH --array=3-9%2 --hint=nomultithread
+            module purge; module load gcc/12 openmpi
+            ml solver
+            #SBATCH --qos=late
+            export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK
+            cd $SLURM_SUBMIT_DIR
+            cat > notes <<END
+            module load inside
+            srun stays
+            END
+            echo "now; srun it"
+            if true; then
+              module load late
+            fi
+            time /usr/bin/mpirun -np $SLURM_NTASKS --mca btl self \\
+                --bind-to core ./solver -n 5 in.$SLURM_ARRAY_TASK_ID < in.dat > run.log
+            srun -n 1 ./tidy &
+            """;
+    private static final String XRSL =
+            "&(* a (comment) *)(executable='run.sh')(arguments=\"a \"\"b\"\"\" c)(inputFiles=(a '')(b \"https://example.org/b\")(c gsiftp://example.org/c))\n(outputFiles=(out ''))(environment=(A 1))(wallTime=90)(count=4)(runTimeEnvironment>=APPS/CHEM/CP2K-8.1)";
+
+    private static Imported read(String text) {
+        return Imported.from(text, Set.of("solver", "in.dat", "run.log")::contains);
+    }
+
+    @Test
+    void scriptKeepsAllButWhatBerthDoesItself() {
+        Imported imported = read(SLURM);
+        assertThat(imported.job().fields()).isEqualTo(JobDescription.parse("""
+                name: a job
+                jobType: mpi
+                count: 8
+                nodes: 2
+                ranksPerNode: 4
+                script: |
+                  cat > notes <<END
+                  module load inside
+                  srun stays
+                  END
+                  echo "now; srun it"
+                  if true; then
+                    module load late
+                  fi
+                  time $BERTH_LAUNCH ./solver -n 5 in.$TASK_ID < in.dat > run.log
+                  srun -n 1 ./tidy &
+                environment: {TASK_ID: 3}
+                walltime: 30 h 30 min
+                memory: 11776MiB
+                gpusPerNode: 2
+                gpuModel: a100
+                softenv: [gcc/12, openmpi, solver]
+                input: [solver, in.dat]
+                output: ["*"]
+                """).fields());
+        assertThat(imported.notCarried())
+                .map(Message::text)
+                .zipSatisfy(
+                        List.of(
+                                "tmpfs:1 is dropped",
+                                "line 5, --array",
+                                "--hint",
+                                "line 8, #SBATCH --qos=late",
+                                "module purge",
+                                "module load late",
+                                "--mca btl self --bind-to core",
+                                "srun -n 1: stays",
+                                "new directory"),
+                        (note, part) -> assertThat(note).contains(part));
+    }
+
+    @Test
+    void asPeopleSaveItItIsTheSame() {
+        JobDescription clean = read(SLURM).job();
+        for (String saved : List.of(
+                SLURM.replace("\n", "\r\n"),
+                SLURM.replace('\n', '\r'),
+                "\uFEFF" + SLURM,
+                "\n" + SLURM.indent(4),
+                SLURM.replace("#SBATCH ", "#sbatch\u00A0").replace("--time", "--TIME"),
+                Yaml.decode(SLURM.getBytes(StandardCharsets.UTF_16)))) {
+            assertThat(read(saved).job()).isEqualTo(clean);
+            assertThat(Imported.isJobFile(saved)).isTrue();
+        }
+        assertThat(Imported.isJobFile("# my job\nscript: |\n  #!/bin/sh\n  #SBATCH -n 2\n"))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "#SBATCH -t 12:00|x|walltime=12 min",
+                "#SBATCH -t 90|x|walltime=1 h 30 min",
+                "#SBATCH -t 2-0|x|walltime=48 h",
+                "#SBATCH -t 0:0:1|x|walltime=1 min",
+                "#SBATCH -t 0|x|default time",
+                "#SBATCH -n 32 --mem-per-cpu=8G|srun x|count=32, ranksPerNode=auto",
+                "#SBATCH -n4 -c2|srun x|jobType=mix, count=4, ranksPerNode=auto, threads=2",
+                "#SBATCH -N 2-4|srun x|exactly 2 nodes",
+                "#SBATCH --mem=0|x|share of the node",
+                "#SBATCH -n 4 --mem=4000|srun x|memory=1000MiB",
+                "#SBATCH -c 8|mpirun -n 4 x|count=4, ranksPerNode=auto, threads=2",
+                "#SBATCH -n 8|mpiexec -n $((A * 2)) x|starts all 8",
+                "#SBATCH -n 8|x|No launcher",
+                "#SBATCH -n 4 --gpus-per-task=1|srun x|gpusPerNode=4",
+                "#SBATCH -N 2 -G 4|srun x|gpusPerNode=2",
+                "#SBATCH --gres=gpu:v100|x|gpusPerNode=1, gpuModel=v100",
+                "#SBATCH --export=ALL,A=b|x|environment={A=b}",
+                "#SBATCH -n2|x=$(srun -n2 -- y)|x=$($BERTH_LAUNCH y)",
+                "#SBATCH -J x|module use /a; module load b|stays in the script",
+                "#PBS -l select=2:ncpus=8:mpiprocs=2:mem=8gb|mpirun x|count=4, nodes=2, ranksPerNode=2, threads=4",
+                "#PBS -l select=1:ncpus=8|x|jobType=omp, count=8",
+                "#PBS -l nodes=2:ppn=4:gpus=1,mem=16gb,walltime=90:00|mpirun -np $PBS_NP x|walltime=1 h 30 min, memory=2GiB, gpusPerNode=1",
+                "#PBS -S /bin/csh|x $PBS_NODEFILE|script=#!/bin/csh",
+                "#PBS -N a|x $PBS_NODEFILE|does not set",
+                "#$ -pe smp 4 -l h_vmem=2G|x -t $NSLOTS|x -t $OMP_NUM_THREADS",
+                "#$ -pe openmpi 16 -l h_rt=3600|mpirun x|jobType=mpi, count=16, ranksPerNode=auto"
+            })
+    void directivesKeepTheirMeaning(String directive, String command, String part) {
+        Imported imported = read(directive + "\n" + command);
+        assertThat(imported.job().fields() + " " + imported.notCarried()).contains(part);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "#SBATCH hetjob;line 1: hetjob: a job with parts",
+                "#PBS -l select=1:ncpus=1+2:ncpus=4;different sizes",
+                "#SBATCH –time=5;long dash",
+                "#SBATCH -n $N;not a whole number",
+                "#BSUB -n 4;does not read",
+                "```;backquotes",
+                "&(executable=x;not closed",
+                "+(&(executable=x));several jobs",
+                "&(count=2);executable: is required"
+            })
+    void whatCannotBeCarriedIsRefusedByName(String start, String message) {
+        assertThatThrownBy(() -> read(start + (start.startsWith("#") ? "\nx" : "")))
+                .isInstanceOf(InvalidInput.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void xrslRunsItsProgramOnce() {
+        assertThat(read(XRSL).job().fields())
+                .hasToString(
+                        "{jobType=mpi, count=4, ranksPerNode=auto, script=chmod u+x -- './run.sh'\n'./run.sh' \"$@\"\n, arguments=[a \"b\", c], environment={A=1}, "
+                                + "walltime=1 h 30 min, softenv=[cp2k/8.1], input=[a, {from=https://example.org/b, to=b}, c, run.sh], output=[out]}");
+    }
+
+    @Test
+    void damagedJobFilesGiveCleanErrors() {
+        Fuzz.run(
+                4000,
+                List.of(
+                        SLURM,
+                        XRSL,
+                        "#PBS -l select=2:ncpus=8:mpiprocs=2:ngpus=1:mem=8gb,walltime=1:00:00 -t 1-3 -v A=b\nmpirun x",
+                        "#$ -pe mpi 4-8 -l h_rt=1::,h_vmem=2G,gpu\nx $NSLOTS"),
+                text -> read(text).toJson(),
+                InvalidInput.class);
+    }
+
+    /** The directives of real jobs, which are not part of the project. Their expected values are model-labelled. */
+    @TestFactory
+    Stream<DynamicTest> realJobFilesMeanWhatIsExpected() throws IOException {
+        JsonObject all = Json.parse(Files.exists(REAL) ? Files.readString(REAL.resolve("expected.json")) : "{}")
+                .asJsonObject();
+        return all.keySet().stream()
+                .map(name -> DynamicTest.dynamicTest(name, () -> {
+                    String text = Files.readString(REAL.resolve(name));
+                    if (text.contains("hetjob")) {
+                        assertThatThrownBy(() -> read(text)).hasMessageContaining("different sizes");
+                        return;
+                    }
+                    Imported imported = read(text);
+                    Layout layout = imported.job().layout();
+                    Needs needs = imported.job().needs();
+                    JsonObject expected = all.getJsonObject(name);
+                    Json.object(
+                                    "ranks",
+                                    layout.ranks(),
+                                    "threads",
+                                    layout.threads(),
+                                    "walltimeSeconds",
+                                    needs.walltime(),
+                                    "memoryPerProcessMiB",
+                                    needs.memory().map(DataSize::mebibytesUp),
+                                    "gpusPerNode",
+                                    Optional.of(needs.gpus().count()).filter(count -> count > 0),
+                                    "nodes",
+                                    layout.topology() instanceof Layout.Fixed fixed
+                                                    && (layout.ranks() > 1 || !expected.isNull("nodes"))
+                                            ? Optional.of(fixed.nodes())
+                                            : Optional.empty())
+                            .forEach((key, value) ->
+                                    assertThat(value).as(key).isEqualTo(expected.getOrDefault(key, value)));
+                    assertThat(imported.notCarried().toString().contains("only one element"))
+                            .isEqualTo(!expected.isNull("arrayTasks"));
+                }));
+    }
+}
