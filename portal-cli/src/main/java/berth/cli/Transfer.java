@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.text.Causes;
 import berth.text.DataSize;
 import berth.text.Json;
 import berth.text.Secrets;
@@ -64,6 +65,12 @@ record Transfer(Api api, Consumer<String> progress) {
                 return api.json(api.request(route + "?offset=" + sent + "&size=" + size)
                         .header("Content-Type", "application/octet-stream")
                         .PUT(HttpRequest.BodyPublishers.ofInputStream(() -> rest)));
+            } catch (Failure e) {
+                // The portal may have gone on reading a broken request after it was asked how far that had come.
+                throw e.exitCode() == Failure.BAD_INPUT
+                                && Json.number(api.get(route), "received").orElse(0L) > sent.get()
+                        ? new Failure(Failure.UNREACHABLE, Causes.of(e))
+                        : e;
             }
         });
         if (!Json.string(whole, "sha256").equals(Optional.of(Secrets.sha256(file)))) {

@@ -60,7 +60,11 @@ final class Browser implements AutoCloseable {
     }
 
     void open(String path) {
-        driver.get(portal.address + path);
+        visit(portal.address + path);
+    }
+
+    void visit(String url) {
+        driver.get(url);
     }
 
     /** By keyboard alone, on the way to {@code path}. */

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -148,24 +149,54 @@ class DataIT {
     }
 
     @Test
-    void largeFileGoesThereAndBackWhole() throws Exception {
-        Run.of(
-                        "bash",
-                        "-c",
-                        "seq 1000000000 | head -c %dM > '%s/large'"
-                                .formatted(Integer.getInteger("large", 80), directory))
+    void largeFileGoesThereAndBackWholeOverALineThatBreaks() throws Exception {
+        long mebibytes = Long.getLong("large", 80);
+        Run.of("bash", "-c", "seq 1000000000 | head -c %dM > '%s/large'".formatted(mebibytes, directory))
                 .ok();
         Path job = Files.writeString(
                 directory.resolve("job.yaml"),
                 "{queue: alpha, script: 'sha256sum large', input: large, output: large}");
-        String id = portal.cli("submit", job.toString()).ok().strip();
-        await().atMost(Duration.ofMinutes(15))
-                .pollInterval(Duration.ofSeconds(1))
-                .until(() -> portal.job(id).getBoolean("done"));
-        portal.cli("get", id, directory.resolve("back").toString()).ok();
-        assertThat(Secrets.sha256(directory.resolve("back/large")) + "  large\n")
-                .isEqualTo(Secrets.sha256(directory.resolve("large")) + "  large\n")
-                .isEqualTo(portal.file(id, "stdout.txt"));
+        try (BadLine line = new BadLine(portal, (mebibytes << 20) * 6 / 10)) {
+            String id = over(line, "submit", job.toString()).strip();
+            await().atMost(Duration.ofMinutes(15))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> portal.job(id).getBoolean("done"));
+            over(line, "get", id, directory.resolve("back").toString());
+            assertThat(line.breaks).hasValue(2);
+            assertThat(Secrets.sha256(directory.resolve("back/large")) + "  large\n")
+                    .isEqualTo(Secrets.sha256(directory.resolve("large")) + "  large\n")
+                    .isEqualTo(portal.file(id, "stdout.txt"));
+        }
+    }
+
+    private static String over(BadLine line, String... arguments) throws IOException {
+        ProcessBuilder command = Portal.command(portal.home, arguments);
+        command.environment()
+                .putAll(Map.of(
+                        "BERTH_URL",
+                        line.address(),
+                        "BERTH_TOKEN",
+                        Files.readString(portal.home.resolve("admin.token"))));
+        return Run.of(command).ok();
+    }
+
+    @Test
+    void browserSendsAFileOverALineThatBreaks() throws Exception {
+        Run.of("bash", "-c", "seq 1500000 > '%s/numbers'".formatted(directory)).ok();
+        try (BadLine line = new BadLine(portal, 4 << 20);
+                Browser browser = new Browser(portal, directory)) {
+            browser.signIn("/account.xhtml");
+            browser.awaitText("#transfers", "127.0.0.1:2201");
+            browser.screenshot("account-transfers");
+            browser.visit(line.address() + "/new.xhtml");
+            browser.type("#executable", "sha256sum");
+            browser.type("#arguments", "numbers");
+            browser.drop(directory.resolve("numbers"));
+            browser.awaitText("#attached", "numbers");
+            browser.click("#send");
+            browser.awaitText("#logs", Secrets.sha256(directory.resolve("numbers")));
+            assertThat(line.breaks).hasValueGreaterThan(1);
+        }
     }
 
     @Test

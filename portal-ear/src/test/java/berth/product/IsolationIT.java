@@ -8,6 +8,8 @@ import berth.support.TestBed;
 import berth.text.Json;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
@@ -290,5 +292,26 @@ class IsolationIT {
         assertThat(portal.ports())
                 .contains(URI.create(portal.address).getPort())
                 .hasSize(1);
+    }
+
+    @Test
+    void noFormThatIsTooLargeIsReadWhereverItIsSent() throws Exception {
+        // None of the body is sent, so a request that waits for it gets no answer.
+        String cookie = other.cookies.getCookieStore().getCookies().get(0).toString();
+        for (String request :
+                List.of("413 POST /new.xhtml", "413 PUT /attach", "403 POST /users.xhtml", "405 POST /api/none")) {
+            try (Socket socket = new Socket(
+                    InetAddress.getLoopbackAddress(), URI.create(portal.address).getPort())) {
+                socket.setSoTimeout(30_000);
+                socket.getOutputStream()
+                        .write(
+                                "%s HTTP/1.1\r\nHost: x\r\nCookie: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 2000000000\r\n\r\n"
+                                        .formatted(request.substring(4), cookie, other.token)
+                                        .getBytes(UTF_8));
+                assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                        .as(request)
+                        .endsWith(request.substring(0, 3));
+            }
+        }
     }
 }

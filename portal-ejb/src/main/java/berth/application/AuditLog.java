@@ -88,7 +88,7 @@ public class AuditLog {
 
     /** Returns what writes all that is found as CSV, batch by batch. */
     public IOConsumer<OutputStream> export(AuditStore.Search search) {
-        trail.looks(
+        trail.before(
                 caller.getCallerPrincipal().getName(),
                 AuditEvent.Action.AUDIT_EXPORT,
                 "",

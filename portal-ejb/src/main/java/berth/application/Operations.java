@@ -102,7 +102,7 @@ public class Operations {
 
     /** A file with every row of the database as it is at one moment, for a backup. The caller deletes it. */
     public Path dump() throws IOException {
-        trail.looks(caller.getCallerPrincipal().getName(), AuditEvent.Action.DATABASE_COPY, "", "");
+        trail.before(caller.getCallerPrincipal().getName(), AuditEvent.Action.DATABASE_COPY, "", "");
         Path file = Files.createTempFile(Files.createDirectories(site.uploads()), "database", "");
         try (OutputStream out = Files.newOutputStream(file)) {
             site.dump(out);

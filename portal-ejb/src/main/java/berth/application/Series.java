@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.text.InvalidInput;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +25,8 @@ public final class Series {
     private static final int STEP = 512 << 10;
     private static final int STEPS_AT_A_TIME = 16;
     private static final int LONGEST_PICK = 300;
+    private static final int LARGEST_PATTERN = 500;
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(3);
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eEdD][-+]?\\d{1,3})?");
 
     /** Both may be empty text, which finds only the columns. A column is a name in a header line, or a number from 1. */
@@ -59,13 +63,16 @@ public final class Series {
         pattern = Optional.of(pick.pattern()).filter(text -> !text.isEmpty()).map(Series::compiled);
     }
 
-    /** RE2 takes time in proportion to the line, whatever a user's pattern is. Counted repeats are refused, since nested ones multiply its size. */
+    /** RE2 takes time in proportion to the line, whatever a user's pattern is. Counted repeats multiply its size, and so are held down. */
     private static com.google.re2j.Pattern compiled(String text) {
         try {
             if (Pattern.compile("\\{\\d").matcher(text).results().count() > 1) {
                 throw InvalidInput.of("pattern", "series.repeats");
             }
             com.google.re2j.Pattern compiled = com.google.re2j.Pattern.compile(text);
+            if (compiled.programSize() > LARGEST_PATTERN) {
+                throw InvalidInput.of("pattern", "series.repeats");
+            }
             // Without a group, it is the text before the number.
             return compiled.groupCount() > 0
                     ? compiled
@@ -83,7 +90,8 @@ public final class Series {
     /** @param growing whether a last line with no end may still be added to */
     synchronized Reading read(JobFile file, boolean growing) throws IOException {
         boolean complete = offset >= file.size();
-        for (int step = 0; step < STEPS_AT_A_TIME && !complete; step++) {
+        Instant deadline = Instant.now().plus(LONGEST_TURN);
+        for (int step = 0; step < STEPS_AT_A_TIME && !complete && Instant.now().isBefore(deadline); step++) {
             String text = new String(
                     file.content().read(offset, (int) Math.min(STEP, file.size() - offset)),
                     StandardCharsets.ISO_8859_1);

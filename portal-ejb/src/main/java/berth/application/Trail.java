@@ -32,18 +32,23 @@ public class Trail {
     /** For what has been done. If the database fails now, the caller must still learn that it was, and the server's log has the entry. */
     public void done(String actorId, AuditEvent.Action action, String subject, String detail) {
         try {
-            write(actorId, client.address(), action, subject, detail);
+            before(actorId, action, subject, detail);
         } catch (RuntimeException e) {
             LOG.warn("Not in the database: {} {} {} by user {}: {}", action, subject, detail, actorId, Causes.of(e));
         }
     }
 
-    /** For what is about to be shown, and must not be if this fails. The same look counts once in ten minutes. */
+    /** For what is about to be handed out, and must not be if this fails. */
+    public void before(String actorId, AuditEvent.Action action, String subject, String detail) {
+        write(actorId, client.address(), action, subject, detail);
+    }
+
+    /** Likewise, but the same look counts once in ten minutes. */
     public void looks(String actorId, AuditEvent.Action action, String subject, String detail) {
         String key = String.join("\n", actorId, client.address(), action.name(), subject, detail);
         if (looks.take(key).isEmpty()) {
             try {
-                write(actorId, client.address(), action, subject, detail);
+                before(actorId, action, subject, detail);
             } catch (RuntimeException e) {
                 looks.giveBack(key);
                 throw e;

@@ -52,6 +52,8 @@ final class Asked {
     private String where = "";
     Optional<String> shell = Optional.empty();
     boolean usesMpi;
+    /** Whether the threads are slots on one node, which a launcher would fill with ranks. */
+    boolean threadsAreSlots;
 
     /** Reads one directive. Notes and errors that come of it name its line and its text. */
     void at(int line, String directive, Runnable reader) {

@@ -44,6 +44,7 @@ final class GridEngineOptions {
             throw new BadValue("import.slots");
         }
         boolean threads = ONE_NODE.matcher(values.get(0)).matches();
+        asked.threadsAreSlots = threads;
         String least = values.get(1).split("-", 2)[0];
         asked.put(threads ? Amount.THREADS : Amount.RANKS, least);
         asked.note(threads ? "import.slots-threads" : "import.slots-ranks", least);

@@ -4,6 +4,7 @@ import berth.description.JobDescription;
 import berth.text.InvalidInput;
 import berth.text.Json;
 import berth.text.Message;
+import berth.text.Yaml;
 import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +23,22 @@ public record Imported(JobDescription job, List<Message> notCarried) {
     private static final Pattern OTHER_SYSTEM =
             Pattern.compile("(?m)^#(BSUB|COBALT|PJM|OAR|FLUX|MSUB|\\s?@\\s*job_type)\\b");
 
-    /** Whether text that could be either is a job file, and not a description. */
-    public static boolean isJobFile(String text) {
+    /** For text that may be a description already. */
+    public static Imported either(String text, Yaml.Bounds bounds) {
+        try {
+            return new Imported(JobDescription.parse(text, bounds), List.of());
+        } catch (InvalidInput e) {
+            if (!isJobFile(text)) {
+                throw e;
+            }
+            return from(text, name -> false);
+        }
+    }
+
+    static boolean isJobFile(String text) {
         String plain = plain(text);
         return JOB_FILE.matcher(plain).matches()
-                || plain.lines()
-                        .findFirst()
-                        .filter(line -> Stream.of(Directives.values()).anyMatch(each -> each.marks(line)))
-                        .isPresent();
+                || plain.lines().anyMatch(line -> Stream.of(Directives.values()).anyMatch(each -> each.marks(line)));
     }
 
     /** @param isBeside whether a file of this name lies beside the job file, which makes it an input if the script names it */

@@ -40,6 +40,13 @@ final class Launchers {
                         && asked.get(Amount.RANKS).isEmpty()
                         && asked.get(Amount.RANKS_PER_NODE).orElse(1L) == 1)
                 .ifPresent(ranks -> adopt(ranks, asked));
+        if (asked.usesMpi
+                && asked.threadsAreSlots
+                && asked.ranks() == 1
+                && calls.stream().allMatch(call -> call.ranks().isEmpty())) {
+            adopt(asked.threads(), asked);
+            asked.put(Amount.NODES, 1);
+        }
         if (calls.isEmpty() && asked.ranks() > 1) {
             asked.noteOnAll("import.no-launcher", asked.ranks());
         }

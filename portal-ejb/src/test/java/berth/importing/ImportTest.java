@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -118,8 +119,16 @@ class ImportTest {
             assertThat(read(saved).job()).isEqualTo(clean);
             assertThat(Imported.isJobFile(saved)).isTrue();
         }
-        assertThat(Imported.isJobFile("# my job\nscript: |\n  #!/bin/sh\n  #SBATCH -n 2\n"))
-                .isFalse();
+        assertThat(Imported.either("#SBATCH -n 2\nscript: x", Yaml.Bounds.USUAL)
+                        .job()
+                        .fields())
+                .isEqualTo(Map.of("script", "x"));
+        assertThat(Imported.either("# mine\n#SBATCH -n 2\nx", Yaml.Bounds.USUAL)
+                        .job()
+                        .layout()
+                        .ranks())
+                .isEqualTo(2);
+        assertThatThrownBy(() -> Imported.either("scrip: x", Yaml.Bounds.USUAL)).hasMessageContaining("Did you mean");
     }
 
     @ParameterizedTest
@@ -151,6 +160,7 @@ class ImportTest {
                 "#PBS -S /bin/csh|x $PBS_NODEFILE|script=#!/bin/csh",
                 "#PBS -N a|x $PBS_NODEFILE|does not set",
                 "#$ -pe smp 4 -l h_vmem=2G|x -t $NSLOTS|x -t $OMP_NUM_THREADS",
+                "#$ -pe smp 4|mpirun -np $NSLOTS x|jobType=mpi, count=4, nodes=1",
                 "#$ -pe openmpi 16 -l h_rt=3600|mpirun x|jobType=mpi, count=16, ranksPerNode=auto"
             })
     void directivesKeepTheirMeaning(String directive, String command, String part) {

@@ -178,10 +178,21 @@ class PersonalLoginTest {
 
     @Test
     void certificateIsForOneAccountAndAFewMinutes() throws IOException {
-        KeyPair pair = SshKeys.certified(KEYS.resolve("ca"), "anna", "berth:anna", false);
+        Run.of(
+                        "ssh-keygen",
+                        "-q",
+                        "-t",
+                        "rsa",
+                        "-N",
+                        "",
+                        "-f",
+                        home.resolve("ca").toString())
+                .ok();
+        KeyPair pair = SshKeys.certified(home.resolve("ca"), "anna", "berth:anna", false);
         Path file = Files.writeString(home.resolve("cert.pub"), PublicKeyEntry.toString(pair.getPublic()));
         String shown = Run.of("ssh-keygen", "-L", "-f", file.toString()).ok().replaceAll("\\s+", " ");
-        assertThat(shown).contains("user certificate", "Principals: anna Critical", "Extensions: (none)");
+        assertThat(shown)
+                .contains("user certificate", "using rsa-sha2-", "Principals: anna Critical", "Extensions: (none)");
         List<LocalDateTime> times = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:]+")
                 .matcher(shown)
                 .results()

@@ -236,9 +236,7 @@ public class NewJobPage implements Serializable {
             if (pasted.getBytes(UTF_8).length > limits.description().bytes()) {
                 throw InvalidInput.of("", "refusal.description-too-large", limits.description());
             }
-            Imported read = Imported.isJobFile(pasted)
-                    ? Imported.from(pasted, name -> false)
-                    : new Imported(JobDescription.parse(pasted, limits.yaml()), List.of());
+            Imported read = Imported.either(pasted, limits.yaml());
             form.load(read.job());
             notCarried = read.notCarried();
             pasted = "";

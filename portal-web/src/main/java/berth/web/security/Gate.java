@@ -95,7 +95,7 @@ public class Gate extends HttpFilter {
     private static boolean isForm(Visit visit) {
         return !visit.needsToken()
                 && !(visit.path().equals("/attach")
-                        && visit.request().getMethod().equals("PUT"));
+                        && "application/octet-stream".equals(visit.request().getContentType()));
     }
 
     private static void tooMany(Visit visit, HttpServletResponse response, Duration wait, Message why) {

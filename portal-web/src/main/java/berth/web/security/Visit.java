@@ -49,7 +49,6 @@ record Visit(HttpServletRequest request, Web web) {
                 && web.url().filter(url -> url.toString().equals(origin)).isEmpty();
     }
 
-    /** Not by the error page, which would read the body. */
     void refuse(HttpServletResponse response, int status, String detail) {
         response.setStatus(status);
         answer(

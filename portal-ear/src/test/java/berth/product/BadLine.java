@@ -1,0 +1,50 @@
+package berth.product;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.IOUtils;
+
+/** A way to a portal on which each connection breaks after so many bytes in one direction. */
+final class BadLine implements AutoCloseable {
+    final AtomicInteger breaks = new AtomicInteger();
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    BadLine(Portal portal, long most) throws IOException {
+        threads.submit(() -> {
+            while (true) {
+                Socket near = listener.accept();
+                Socket far = new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        URI.create(portal.address).getPort());
+                threads.submit(() -> carry(near, far, most));
+                threads.submit(() -> carry(far, near, most));
+            }
+        });
+    }
+
+    private int carry(Socket from, Socket to, long most) throws IOException {
+        try (from;
+                to) {
+            return IOUtils.copyLarge(from.getInputStream(), to.getOutputStream(), 0, most) == most
+                    ? breaks.incrementAndGet()
+                    : 0;
+        }
+    }
+
+    String address() {
+        return "http://127.0.0.1:" + listener.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+    }
+}
