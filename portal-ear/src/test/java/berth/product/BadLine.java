@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.IOUtils;
 
 /** A way to a portal on which each connection breaks after so many bytes in one direction. */
+@SuppressWarnings("FutureReturnValueIgnored") // Each thread ends with a socket that is closed under it.
 final class BadLine implements AutoCloseable {
     final AtomicInteger breaks = new AtomicInteger();
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());

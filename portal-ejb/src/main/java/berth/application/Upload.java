@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,7 +39,7 @@ public final class Upload implements AutoCloseable {
     public record Sent(DataSize size, String digest) {}
 
     private final Path directory;
-    private final Map<String, Sent> files = new TreeMap<>();
+    private final NavigableMap<String, Sent> files = new TreeMap<>();
 
     private final Limits limits;
     private final Space space;
@@ -132,6 +133,10 @@ public final class Upload implements AutoCloseable {
         if (!arriving.containsValue(arrival)) {
             throw new IOException("the upload has been used or closed");
         }
+        // What a folder that was removed has left.
+        if (Files.isDirectory(file)) {
+            FileUtils.deleteDirectory(file.toFile());
+        }
         Files.createDirectories(file.getParent());
         Files.move(arrival.file, file, StandardCopyOption.ATOMIC_MOVE);
         arriving.remove(name);
@@ -160,10 +165,23 @@ public final class Upload implements AutoCloseable {
                 && !arriving.containsKey(name)) {
             throw new Refusal(Refusal.Kind.TOO_LARGE, "refusal.too-many-files", limits.files());
         }
-        if (Files.isDirectory(directory.resolve(name)) || WorkPath.parents(name).anyMatch(files::containsKey)) {
+        if (holdsFolder(name) || WorkPath.parents(name).anyMatch(files::containsKey)) {
             throw InvalidInput.of("file", "upload.file-and-directory", name);
         }
         return name;
+    }
+
+    private synchronized boolean holdsFolder(String name) {
+        return Optional.ofNullable(files.ceilingKey(name + "/"))
+                .filter(next -> WorkPath.isWithin(next, name))
+                .isPresent();
+    }
+
+    /** So that no job runs without a file that is still on its way. */
+    public synchronized void requireWhole() {
+        arriving.keySet().stream().findFirst().ifPresent(name -> {
+            throw InvalidInput.of("file", "upload.not-whole", name);
+        });
     }
 
     public synchronized boolean has(String typedName) {

@@ -3,6 +3,7 @@ package berth.application;
 import berth.text.Secrets;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,13 +16,14 @@ public class Uploads {
     private record Key(String userId, String id) {}
 
     private final Cache<Key, Upload> open = Caffeine.newBuilder()
+            .scheduler(Scheduler.systemScheduler())
             .expireAfterAccess(Duration.ofHours(12))
             .<Key, Upload>removalListener(
                     (key, upload, cause) -> Optional.ofNullable(upload).ifPresent(Upload::close))
             .build();
 
     public String keep(String userId, Upload upload) {
-        open.cleanUp();
+
         if (open.asMap().entrySet().stream()
                         .filter(each -> each.getKey().userId().equals(userId)
                                 && !each.getValue().isClosed())

@@ -26,6 +26,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -52,7 +54,11 @@ final class StageOut {
     private long left;
 
     /** @param facts its size and time */
-    private record Large(String name, String path, String facts, List<String> targets) {}
+    private record Large(String name, String path, String facts, List<String> targets) {
+        String partialName() {
+            return "resume-" + Secrets.sha256(name + facts).substring(0, 16);
+        }
+    }
 
     StageOut(List<Output> outputs, Path results, Room room) {
         this.room = room;
@@ -97,6 +103,8 @@ final class StageOut {
 
     /** What has come is kept until all have, so that a later try begins with none again. */
     private void fetchLarge(LargeFiles transfer) throws IOException {
+        // A file that has changed since leaves a part that nothing would complete.
+        deleteBeside("resume-", large.stream().map(Large::partialName).collect(Collectors.toSet()));
         for (Large file : large) {
             long size = Long.parseLong(file.facts().replaceFirst(" .*", ""));
             if (size > left) {
@@ -104,18 +112,18 @@ final class StageOut {
                         Message.of("output.no-room", file.name().replaceFirst("^\\./", ""), new DataSize(size), 0));
             } else {
                 left -= size;
-                Path partial = results.resolveSibling(
-                        "resume-" + Secrets.sha256(file.name() + file.facts()).substring(0, 16));
+                Path partial = results.resolveSibling(file.partialName());
                 transfer.fetch(file.path(), size, partial);
                 publish(partial, file.name(), file.targets());
             }
         }
-        deleteBeside("resume-");
+        deleteBeside("resume-", Set.of());
     }
 
-    private void deleteBeside(String prefix) throws IOException {
+    private void deleteBeside(String prefix, Set<String> kept) throws IOException {
         try (Stream<Path> beside = Files.list(results.resolveSibling(""))) {
-            beside.filter(file -> file.getFileName().toString().startsWith(prefix))
+            beside.filter(file -> file.getFileName().toString().startsWith(prefix)
+                            && !kept.contains(file.getFileName().toString()))
                     .forEach(file -> file.toFile().delete());
         }
     }
@@ -189,7 +197,7 @@ final class StageOut {
     private void unpack(Reply reply) throws IOException {
         Files.createDirectories(results);
         // What a portal that was killed left behind. A worker that has lost its lease only fails for it.
-        deleteBeside("partial-");
+        deleteBeside("partial-", Set.of());
         Metered stream = new Metered(reply.rest());
         stream.allow(HEADER);
         TarArchiveInputStream tar = new TarArchiveInputStream(stream, 512, UTF_8.name());

@@ -9,7 +9,10 @@ import berth.support.TestBed;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class UploadTest {
     @Test
@@ -23,5 +26,23 @@ class UploadTest {
             assertThat(upload.sizes()).containsOnlyKeys("small");
             assertThat(JobFiles.namesIn(disk)).hasSize(1);
         }
+    }
+
+    @Test
+    void folderThatWasRemovedFreesItsNameAndAPartIsNoFile(@TempDir Path area) throws IOException {
+        AtomicLong held = new AtomicLong();
+        try (Upload upload = new Upload(area, Limits.USUAL, held::addAndGet)) {
+            upload.add("d/e/x", new ByteArrayInputStream(new byte[3]));
+            assertThatThrownBy(() -> upload.add("d", new ByteArrayInputStream(new byte[1])))
+                    .hasMessageContaining("both a file and a directory");
+            upload.remove("d/e/x");
+            upload.add("d", new ByteArrayInputStream(new byte[1]));
+            upload.requireWhole();
+            upload.append("part", 0, Optional.of(9L), new ByteArrayInputStream(new byte[4]));
+            assertThatThrownBy(upload::requireWhole).hasMessageContaining("\"part\" has come only in part");
+            assertThat(held).hasValue(5);
+        }
+        assertThat(held).hasValue(0);
+        assertThat(JobFiles.namesIn(area)).isEmpty();
     }
 }

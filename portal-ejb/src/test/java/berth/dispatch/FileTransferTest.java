@@ -90,8 +90,10 @@ class FileTransferTest {
                 .isEqualTo(-1);
         assertThat(part.getParent()).doesNotExist();
         cluster.run(0);
+        Path stale = Files.writeString(rig.files.root().resolve(id).resolve("resume-older"), "x");
         line.receiveAtMost = 25 << 20;
         assertThat(rig.trackAndFetch(id).waitingFor().orElseThrow().code()).isEqualTo("waiting.fetch");
+        assertThat(stale).doesNotExist();
         rig.clock.pass(Duration.ofMinutes(2));
         assertThat(rig.trackAndFetch(id).state()).isEqualTo(JobState.SUCCEEDED);
         assertThat(Files.mismatch(sent, rig.files.results(id).resolve("large"))).isEqualTo(-1);

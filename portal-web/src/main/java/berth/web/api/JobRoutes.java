@@ -62,6 +62,7 @@ public class JobRoutes {
         Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
         if (ahead != null) {
             Upload upload = submissions.upload(ahead);
+            upload.requireWhole();
             Job job = submissions.submit(new JobRequest(limits).read(request, upload), upload, key, Optional.empty());
             upload.close();
             return created(job);
