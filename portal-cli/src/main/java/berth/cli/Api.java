@@ -92,7 +92,11 @@ final class Api {
     }
 
     static String fileRoute(String id, String path) {
-        return jobRoute(id) + "/files/" + encoded(path).replace("%2F", "/");
+        return jobRoute(id) + "/files/" + encodedPath(path);
+    }
+
+    static String encodedPath(String path) {
+        return encoded(path).replace("%2F", "/");
     }
 
     HttpRequest.Builder request(String route) {

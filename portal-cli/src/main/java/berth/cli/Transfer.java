@@ -37,7 +37,7 @@ record Transfer(Api api, Consumer<String> progress) {
         try {
             for (Map.Entry<String, Path> file : files.entrySet()) {
                 progress.accept("Sending " + file.getKey() + " (" + new DataSize(Files.size(file.getValue())) + ")");
-                send("/uploads/" + id + "/" + Api.encoded(file.getKey()).replace("%2F", "/"), file.getValue());
+                send("/uploads/" + id + "/" + Api.encodedPath(file.getKey()), file.getValue());
             }
         } catch (Failure e) {
             throw abandoned(id, e);

@@ -1,8 +1,5 @@
 package berth.application;
 
-import berth.description.JobDescription;
-import berth.description.Output;
-import berth.description.Place;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
@@ -166,14 +163,6 @@ public class Jobs {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-archive");
         }
         return new RunArchive(job, store.record(job.id()), site.files());
-    }
-
-    /** The outputs that go elsewhere than to the portal. */
-    public List<Output> keptElsewhere(String id) {
-        return JobDescription.parse(record(id).description()).outputs().stream()
-                .filter(output ->
-                        output.to().filter(to -> !(to instanceof Place.Portal)).isPresent())
-                .toList();
     }
 
     private JobFileView view(Job job) {

@@ -1,6 +1,5 @@
 package berth.application;
 
-import berth.description.JobDescription;
 import berth.dispatch.Job;
 import berth.dispatch.JobStore;
 import berth.dispatch.Outputs;
@@ -89,8 +88,7 @@ public class Operations {
         if (job.outputs() == Outputs.PENDING && !onDeadCluster().test(job)) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-dead", job.cluster());
         }
-        boolean owesOutputs = JobDescription.parse(store.record(job.id()).description()).outputs().stream()
-                .anyMatch(output -> !output.isPattern());
+        boolean owesOutputs = store.record(job.id()).job().outputs().stream().anyMatch(output -> !output.isPattern());
         Job given = store.update(job.id(), current -> current.giveUp(owesOutputs, Instant.now()));
         trail.done(caller.getCallerPrincipal().getName(), AuditEvent.Action.JOB_GIVE_UP, job.id(), job.queueId());
         return given;

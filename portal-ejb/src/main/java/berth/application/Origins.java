@@ -73,7 +73,7 @@ public class Origins {
 
     private void checkUrl(URI url, String userId) {
         if (!settings.transfers().allows(url)) {
-            throw new BadValue("transfer.host", url.getScheme() + "://" + url.getHost() + ":" + Transfers.portOf(url));
+            throw new BadValue("transfer.host", Transfers.serverOf(url));
         } else if (url.getScheme().equalsIgnoreCase("sftp")
                 && accounts.find(ClusterAccount.forTransfers(userId).id()).isEmpty()) {
             throw new BadValue("transfer.no-key");
@@ -118,7 +118,7 @@ public class Origins {
         return store.find(place.id())
                         .filter(other -> other.cluster().equals(cluster) && other.hasDirectory())
                         .isPresent()
-                && JobDescription.parse(store.record(place.id()).description()).outputs().stream()
+                && store.record(place.id()).job().outputs().stream()
                         .noneMatch(output -> output.to().orElse(null) instanceof Place.Portal);
     }
 }

@@ -4,7 +4,6 @@ import berth.catalogue.DirectoryTree;
 import berth.catalogue.Finding;
 import berth.identity.AuditEvent;
 import berth.identity.User;
-import berth.text.BadValue;
 import berth.text.Fields;
 import berth.text.InvalidInput;
 import jakarta.annotation.Resource;
@@ -70,12 +69,8 @@ public class Oversight {
                 .noneMatch(queue -> queue.id().equals(queueId))) {
             throw new Refusal(Refusal.Kind.NOT_FOUND, "refusal.no-queue", queueId);
         }
-        try {
-            if (Fields.oneLine(message).length() > LONGEST_MESSAGE) {
-                throw new BadValue("value.too-long", LONGEST_MESSAGE);
-            }
-        } catch (BadValue e) {
-            throw InvalidInput.of("message", "value", e.message());
+        if (InvalidInput.naming("message", () -> Fields.oneLine(message)).length() > LONGEST_MESSAGE) {
+            throw InvalidInput.of("message", "value.too-long", LONGEST_MESSAGE);
         }
         pauses.put(new Pause(queueId, message.strip(), Instant.now()));
         done(AuditEvent.Action.QUEUE_PAUSE, queueId, message.strip());

@@ -134,8 +134,7 @@ public class Submissions {
 
     /** Where a job that has not started could go instead. */
     public Plan alternative(String id, Optional<String> shownQueue) {
-        return planning.planAwayFrom(
-                jobs.find(id).cluster(), JobDescription.parse(jobs.record(id).description()), shownQueue);
+        return planning.planAwayFrom(jobs.find(id).cluster(), jobs.record(id).job(), shownQueue);
     }
 
     /** Cancels one of the caller's jobs that has not started, and submits it anew to another cluster. If none fits, it is left as it is. */

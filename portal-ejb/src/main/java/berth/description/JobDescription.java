@@ -116,6 +116,14 @@ public record JobDescription(
         return tie;
     }
 
+    /** The outputs that go elsewhere than to the portal. */
+    public List<Output> keptElsewhere() {
+        return outputs.stream()
+                .filter(output ->
+                        output.to().filter(to -> !(to instanceof Place.Portal)).isPresent())
+                .toList();
+    }
+
     /** Whether an input brings this name into the working directory. */
     public boolean stages(String name) {
         return inputs.stream().anyMatch(input -> WorkPath.isWithin(name, input.to()));

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.description.JobDescription;
 import berth.placement.Plan;
 import berth.text.Json;
 import berth.text.Yaml;
@@ -36,6 +37,10 @@ public class JobRecord {
 
     public String jobId() {
         return jobId;
+    }
+
+    public JobDescription job() {
+        return JobDescription.parse(description);
     }
 
     /** As YAML. */

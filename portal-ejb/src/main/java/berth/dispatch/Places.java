@@ -1,7 +1,6 @@
 package berth.dispatch;
 
 import berth.description.Input;
-import berth.description.JobDescription;
 import berth.description.Output;
 import berth.description.Place;
 import berth.scheduler.Delivery;
@@ -49,7 +48,7 @@ record Places(JobStore store, JobFiles files, Remote remote, Limits limits) {
 
     Submission submission(Job job) throws IOException {
         JobRecord record = store.record(job.id());
-        List<Input> inputs = JobDescription.parse(record.description()).inputs();
+        List<Input> inputs = record.job().inputs();
         Path sent = files.sent(job.id());
         Path gathered = files.gathered(job.id());
         if (!Files.isDirectory(sent)) {
@@ -108,8 +107,7 @@ record Places(JobStore store, JobFiles files, Remote remote, Limits limits) {
         List<Output> outputs = new ArrayList<>();
         Map<Path, Place.Url> outbound = new LinkedHashMap<>();
         Path results = files.results(job.id());
-        for (Output output :
-                JobDescription.parse(store.record(job.id()).description()).outputs()) {
+        for (Output output : store.record(job.id()).job().outputs()) {
             Optional<Place> to = output.to().map(this::onCluster);
             if (to.orElse(null) instanceof Place.Url url) {
                 String name = OUTBOUND + "/" + outbound.size();

@@ -54,7 +54,7 @@ public record Servers(Transfers settings, Keys keys) implements Remote {
     /** The connection is made to these and no others, so a name cannot be pointed elsewhere after the check. */
     List<InetAddress> addresses(URI url) throws IOException {
         if (!settings.allows(url)) {
-            throw new Refused("transfer.host", url.getScheme() + "://" + url.getHost() + ":" + Transfers.portOf(url));
+            throw new Refused("transfer.host", Transfers.serverOf(url));
         }
         List<InetAddress> allowed = Stream.of(InetAddress.getAllByName(url.getHost()))
                 .filter(settings::allows)

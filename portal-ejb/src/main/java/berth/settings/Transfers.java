@@ -82,6 +82,11 @@ public record Transfers(List<String> hosts, List<Network> networks, Optional<Pat
         return url.getPort() >= 0 ? url.getPort() : usualPort(url);
     }
 
+    /** As a message names it. */
+    public static String serverOf(URI url) {
+        return url.getScheme() + "://" + url.getHost() + ":" + portOf(url);
+    }
+
     private static int usualPort(URI url) {
         return "sftp".equalsIgnoreCase(url.getScheme()) ? 22 : 443;
     }

@@ -29,8 +29,11 @@ record JobRequest(Limits limits) {
             Pattern.compile("(?i);\\s*filename=(?:\"((?:\\\\\"|[^\"])*+)\"|([^;\\s]+))");
 
     JobDescription description(InputStream body) throws IOException {
-        return JobDescription.parse(
-                Yaml.read(body, limits.description()).orElseThrow(() -> Refusal.ofDescription(limits)), limits.yaml());
+        return JobDescription.parse(text(body), limits.yaml());
+    }
+
+    String text(InputStream body) throws IOException {
+        return Yaml.read(body, limits.description()).orElseThrow(() -> Refusal.ofDescription(limits));
     }
 
     /** Puts the files into {@code upload}. */

@@ -6,6 +6,7 @@ import berth.application.Submissions;
 import berth.application.Upload;
 import berth.dispatch.Directory;
 import berth.dispatch.Job;
+import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
 import berth.settings.Limits;
 import berth.settings.Settings;
@@ -155,6 +156,7 @@ public class JobRoutes {
     }
 
     private JsonObject detailed(Job job) {
+        JobRecord record = jobs.record(job.id());
         List<JsonObject> events = jobs.events(job.id()).stream()
                 .map(event -> Json.object(
                         "at",
@@ -172,11 +174,11 @@ public class JobRoutes {
                         "events",
                         events,
                         "keptElsewhere",
-                        jobs.keptElsewhere(job.id()).stream()
+                        record.job().keptElsewhere().stream()
                                 .map(output -> Json.object("from", output.from(), "to", output.to()))
                                 .toList(),
                         "warnings",
-                        Json.objects(jobs.record(job.id()).plan(), "warnings")));
+                        Json.objects(record.plan(), "warnings")));
     }
 
     private static JsonObject summary(Job job) {

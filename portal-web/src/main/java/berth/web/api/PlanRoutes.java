@@ -1,7 +1,6 @@
 package berth.web.api;
 
 import berth.application.Planning;
-import berth.application.Refusal;
 import berth.importing.Imported;
 import berth.settings.Settings;
 import berth.text.Fields;
@@ -46,8 +45,7 @@ public class PlanRoutes {
     @POST
     @Path("imports")
     public JsonObject importFile(InputStream body) throws IOException {
-        String text = Yaml.read(body, settings.limits().description())
-                .orElseThrow(() -> Refusal.ofDescription(settings.limits()));
+        String text = new JobRequest(settings.limits()).text(body);
         if (text.stripLeading().startsWith("{")) {
             Fields fields = Fields.of(Yaml.parse(text, settings.limits().yaml()), List.of("script"), Map.of());
             fields.require("script");

@@ -194,6 +194,6 @@ public class JobPage {
     }
 
     public List<Output> getKeptElsewhere() {
-        return job == null ? List.of() : jobs.keptElsewhere(job.id());
+        return record == null ? List.of() : record.job().keptElsewhere();
     }
 }
