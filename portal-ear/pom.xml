@@ -231,6 +231,16 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.deque.html.axe-core</groupId>
+          <artifactId>selenium</artifactId>
+          <version>4.11.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.icegreen</groupId>
+          <artifactId>greenmail</artifactId>
+        </dependency>
+        <dependency>
           <groupId>no.nav.security</groupId>
           <artifactId>mock-oauth2-server</artifactId>
           <version>6.0.2</version>

@@ -86,6 +86,17 @@
       <artifactId>oauth2-oidc-sdk</artifactId>
       <version>11.39</version>
     </dependency>
+    <!-- WildFly has its own, and the command line brings this one. -->
+    <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
@@ -129,6 +140,10 @@
       <artifactId>archunit-junit5</artifactId>
       <version>1.5.0</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail</artifactId>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -16,10 +16,8 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.io.OutputStream;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +47,7 @@ public class AuditLog {
     SessionContext caller;
 
     /** From the parameters {@code q}, {@code action}, {@code from}, {@code to} and {@code cursor}, of which absent ones are empty text. */
-    public static AuditStore.Search search(UnaryOperator<String> parameters) {
+    public static AuditStore.Search search(UnaryOperator<String> parameters, ZoneId zone) {
         Function<String, Optional<String>> given =
                 name -> Optional.of(parameters.apply(name).strip()).filter(text -> !text.isEmpty());
         List<String> actions = Stream.of(AuditEvent.Action.values())
@@ -61,15 +59,18 @@ public class AuditLog {
                         .limit(MOST_WORDS)
                         .toList(),
                 given.apply("action").map(text -> InvalidInput.naming("action", () -> Fields.oneOf(text, actions))),
-                given.apply("from").map(text -> day("from", text)),
-                given.apply("to").map(text -> day("to", text).plus(Duration.ofDays(1))),
+                given.apply("from")
+                        .map(text -> day("from", text).atStartOfDay(zone).toInstant()),
+                given.apply("to")
+                        .map(text ->
+                                day("to", text).plusDays(1).atStartOfDay(zone).toInstant()),
                 given.apply("cursor").map(Jobs::position));
     }
 
-    private static Instant day(String field, String text) {
+    private static LocalDate day(String field, String text) {
         try {
             if (text.length() == "2000-01-01".length()) {
-                return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+                return LocalDate.parse(text);
             }
         } catch (DateTimeParseException e) {
             throw InvalidInput.of(field, "value.day", text);
@@ -95,8 +96,7 @@ public class AuditLog {
                 String.join(" ", search.words()));
         AuditStore source = store;
         return out -> {
-            // The mark makes spreadsheets read it as UTF-8.
-            out.write(("\uFEFF" + Csv.row("time", "user", "address", "action", "subject", "detail")).getBytes(UTF_8));
+            out.write((Csv.MARK + Csv.row("time", "user", "address", "action", "subject", "detail")).getBytes(UTF_8));
             for (List<AuditEvent> batch = source.search(search, BATCH);
                     !batch.isEmpty();
                     batch = source.search(search.olderThan(batch.get(batch.size() - 1)), BATCH)) {

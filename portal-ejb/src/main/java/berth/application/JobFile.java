@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A file of a job, on the portal or still on the cluster. */
 public record JobFile(String path, long size, Content content) {
@@ -15,6 +19,15 @@ public record JobFile(String path, long size, Content content) {
 
     /** Small enough for the heap, and keeps a slow client from holding a channel to the cluster. */
     static final int CHUNK = 1 << 20;
+
+    /** On the portal. One that is not there is empty. */
+    static JobFile at(String name, Path file) throws IOException {
+        return new JobFile(name, Files.exists(file) ? Files.size(file) : 0, (offset, length) -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+                return Channels.newInputStream(channel.position(offset)).readNBytes(length);
+            }
+        });
+    }
 
     public void copy(long offset, long length, OutputStream out) throws IOException {
         for (long done = 0; done < length; ) {

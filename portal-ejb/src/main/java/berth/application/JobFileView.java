@@ -7,8 +7,6 @@ import berth.scheduler.Scheduler;
 import berth.text.BadValue;
 import berth.text.Causes;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,8 +14,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** The files that one job has now: the logs on the cluster while it is there, and the portal's copies once it is done. */
-record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFiles live) {
-    List<JobFile> all() {
+record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFiles live) implements FileView {
+    @Override
+    public List<JobFile> all() {
         try {
             List<JobFile> files = new ArrayList<>(logs());
             if (job.state().isDone()) {
@@ -33,7 +32,8 @@ record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFil
         }
     }
 
-    Optional<JobFile> named(String path) {
+    @Override
+    public Optional<JobFile> named(String path) {
         try {
             String name = WorkPath.checked(path);
             if (WorkPath.LOGS.contains(name)) {
@@ -59,7 +59,8 @@ record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFil
     }
 
     /** In the working directory, the logs first. */
-    List<JobFile> onCluster() {
+    @Override
+    public List<JobFile> onCluster() {
         try {
             return job.hasDirectory() && scheduler.isPresent()
                     ? live.list(scheduler.get(), job.ticket(), Optional.empty())
@@ -69,7 +70,8 @@ record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFil
         }
     }
 
-    Optional<JobFile> onCluster(String path) {
+    @Override
+    public Optional<JobFile> onCluster(String path) {
         try {
             return job.hasDirectory() && scheduler.isPresent()
                     ? live.find(scheduler.get(), job.ticket(), WorkPath.checked(path))
@@ -83,12 +85,7 @@ record JobFileView(Job job, Path results, Optional<Scheduler> scheduler, LiveFil
 
     /** The log of a job that never started is empty. */
     private JobFile stored(String name) throws IOException {
-        Path file = results.resolve(name);
-        return new JobFile(name, Files.exists(file) ? Files.size(file) : 0, (offset, length) -> {
-            try (FileChannel channel = FileChannel.open(file)) {
-                return Channels.newInputStream(channel.position(offset)).readNBytes(length);
-            }
-        });
+        return JobFile.at(name, results.resolve(name));
     }
 
     private Refusal unavailable(IOException e) {

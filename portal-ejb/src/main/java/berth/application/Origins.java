@@ -1,12 +1,13 @@
 package berth.application;
 
-import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.Place;
+import berth.dispatch.Gatherer;
 import berth.dispatch.Job;
-import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
 import berth.dispatch.Outputs;
+import berth.dispatch.StudyStore;
+import berth.dispatch.SweepFiles;
 import berth.identity.ClusterAccount;
 import berth.identity.ClusterAccountStore;
 import berth.settings.Settings;
@@ -16,22 +17,28 @@ import berth.text.InputError;
 import berth.text.InvalidInput;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import org.apache.commons.io.function.Uncheck;
 
-/** Checks the URLs and the other jobs that a description names, and takes from those jobs what the portal has. */
+/** Checks the URLs and the other jobs that a description names. */
 @ApplicationScoped
 public class Origins {
+    private static final int MOST_ERRORS = 20;
+
     @Inject
     JobStore store;
+
+    @Inject
+    StudyStore studies;
 
     @Inject
     Site site;
@@ -44,15 +51,29 @@ public class Origins {
 
     /** Returns the job, tied to the cluster of another if the file that it names is only there. */
     public JobDescription checked(JobDescription job, String userId) {
+        return job.tied(tie(job.runs(), userId));
+    }
+
+    /** Of the runs of one job, which differ only in their files. */
+    Optional<String> tie(List<JobDescription> runs, String userId) {
+        JobDescription job = runs.get(0);
         List<InputError> errors = new ArrayList<>();
         Set<String> ties = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        job.tiedTo().ifPresent(ties::add);
+        Set<Object> seen = new HashSet<>();
         BiConsumer<String, Place> check = (field, place) -> {
             try {
+                if (!seen.add(Map.entry(field, place)) || errors.size() >= MOST_ERRORS) {
+                    return;
+                }
                 if (place instanceof Place.Url url) {
                     checkUrl(URI.create(url.text()), userId);
                 } else if (place instanceof Place.OfJob other) {
-                    tie(other, field.equals("input"), userId).ifPresent(ties::add);
+                    tie(
+                                    field,
+                                    other,
+                                    own(other.id(), userId),
+                                    job.chain().after().contains(other.id()))
+                            .ifPresent(ties::add);
                 }
             } catch (BadValue e) {
                 errors.add(job.error(field, "value", e.message()));
@@ -60,15 +81,20 @@ public class Origins {
                 errors.add(job.error(field, "place.url", place));
             }
         };
-        job.inputs().forEach(input -> check.accept("input", input.from()));
-        job.outputs().forEach(output -> output.to().ifPresent(to -> check.accept("output", to)));
+        for (JobDescription run : runs) {
+            run.tiedTo().ifPresent(ties::add);
+            run.chain().after().forEach(id -> check.accept("after", new Place.OfJob(id, ".")));
+            run.chain().continues().ifPresent(id -> check.accept("continues", new Place.OfJob(id, ".")));
+            run.inputs().forEach(input -> check.accept("input", input.from()));
+            run.outputs().forEach(output -> output.to().ifPresent(to -> check.accept("output", to)));
+        }
         if (ties.size() > 1) {
             errors.add(job.error("input", "place.two-clusters", ties.toArray()));
         }
         if (!errors.isEmpty()) {
             throw new InvalidInput(errors);
         }
-        return job.tied(ties.stream().findFirst());
+        return ties.stream().findFirst();
     }
 
     private void checkUrl(URI url, String userId) {
@@ -80,45 +106,51 @@ public class Origins {
         }
     }
 
-    private Optional<String> tie(Place.OfJob place, boolean input, String userId) {
-        Job other = Jobs.stored(store, place.id())
+    private Job own(String id, String userId) {
+        return new Gatherer(store, studies, site.files())
+                .meant(id)
                 .filter(found -> found.ownerId().equals(userId))
-                .orElseThrow(() -> new BadValue("place.no-job", place.id()));
-        if (input && other.outputs() == Outputs.PENDING) {
-            throw new BadValue("place.job-not-done", place.id());
-        } else if (input && Files.exists(stored(place))) {
+                .orElseThrow(() -> new BadValue("place.no-job", id));
+    }
+
+    /** @param awaited whether the job starts only once the other has succeeded */
+    private Optional<String> tie(String field, Place.OfJob place, Job other, boolean awaited) {
+        boolean pending = other.outputs() == Outputs.PENDING;
+        if (field.equals("after")) {
             return Optional.empty();
-        } else if (!other.hasDirectory()) {
-            throw new BadValue("place.job-gone", place);
+        } else if (pending && !awaited && !field.equals("output")) {
+            throw new BadValue("place.job-not-done", place.id());
+        } else if (field.equals("input")
+                && (pending ? willReturn(other, place.path()) : hasReturned(other, place.path()))) {
+            return Optional.empty();
+        } else if (other.isSweep()) {
+            throw new BadValue("place.of-sweep", place, place.id());
+        } else if (!other.hasDirectory() && !(pending && awaited)) {
+            throw new BadValue(
+                    field.equals("continues") ? "place.no-directory" : "place.job-gone",
+                    field.equals("continues") ? place.id() : place);
         }
         return Optional.of(other.cluster());
     }
 
-    private Path stored(Place.OfJob place) {
-        return site.files().results(place.id()).resolve(place.path());
-    }
-
-    /** Links the results of other jobs under {@code target}, unless they can be copied within the cluster. */
-    public void gather(JobDescription job, String cluster, Path target) throws IOException {
-        for (Input input : job.inputs()) {
-            if (input.from() instanceof Place.OfJob place && Files.exists(stored(place)) && !isOn(cluster, place)) {
-                Path to = target.resolve(input.to());
-                if (Files.isDirectory(stored(place))) {
-                    JobFiles.link(stored(place), JobFiles.namesIn(stored(place)), to);
-                } else {
-                    Files.createLink(
-                            Files.createDirectories(to.resolveSibling("")).resolve(to.getFileName()), stored(place));
-                }
-            }
+    private boolean willReturn(Job other, String path) {
+        if (!other.isSweep()) {
+            return store.record(other.id()).job().returns(path);
         }
+        String[] parts = path.split("/", 2);
+        return path.equals(SweepFiles.TABLE)
+                || (parts[0].matches(
+                                "[.*]|\\d{" + Integer.toString(other.runs()).length() + "}")
+                        && (parts.length == 1
+                                || store.record(other.id()).job().runs().stream()
+                                        .anyMatch(run -> run.returns(parts[1]))));
     }
 
-    /** A result that was renamed on its way to the portal has another name on the cluster. */
-    private boolean isOn(String cluster, Place.OfJob place) {
-        return store.find(place.id())
-                        .filter(other -> other.cluster().equals(cluster) && other.hasDirectory())
-                        .isPresent()
-                && store.record(place.id()).job().outputs().stream()
-                        .noneMatch(output -> output.to().orElse(null) instanceof Place.Portal);
+    private boolean hasReturned(Job other, String path) {
+        return other.isSweep()
+                ? path.equals(SweepFiles.TABLE)
+                        || !Uncheck.get(() -> new SweepFiles(studies.runs(other), site.files()).under(path))
+                                .isEmpty()
+                : Files.exists(site.files().results(other.id()).resolve(path));
     }
 }

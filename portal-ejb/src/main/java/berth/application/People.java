@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 
 /** The admin's hold on users, and on the accounts that certificates are signed for. */
 @Stateless
@@ -118,13 +117,9 @@ public class People {
                 user,
                 "admin=%s disabled=%s vo=%s".formatted(user.isAdmin(), user.isDisabled(), user.vos()));
         if (user.isDisabled() != before.isDisabled()) {
-            jobs.search(new JobStore.Search(
-                            Optional.of(user.id()),
-                            Set.of(JobState.ACCEPTED, JobState.STAGING_IN),
-                            Optional.empty(),
-                            Optional.empty(),
-                            Optional.empty(),
-                            Integer.MAX_VALUE))
+            jobs.unfinished().stream()
+                    .filter(job ->
+                            job.ownerId().equals(user.id()) && job.state().isBefore(JobState.QUEUED))
                     .forEach(job -> jobs.update(job.id(), current -> current.ownerDisabled(user.isDisabled())));
         }
         return user;

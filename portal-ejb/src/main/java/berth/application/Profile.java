@@ -4,6 +4,7 @@ import berth.identity.ApiToken;
 import berth.identity.AuditEvent;
 import berth.identity.ClusterAccount;
 import berth.identity.ClusterAccountStore;
+import berth.identity.Preferences;
 import berth.identity.User;
 import berth.identity.UserStore;
 import berth.settings.Limits;
@@ -11,6 +12,8 @@ import berth.settings.LoginMethod;
 import berth.settings.Settings;
 import berth.text.Fields;
 import berth.text.InvalidInput;
+import berth.text.Message;
+import berth.text.Node;
 import berth.text.Times;
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.RolesAllowed;
@@ -23,6 +26,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The caller's own password, tokens and cluster accounts. */
@@ -76,6 +80,28 @@ public class Profile {
         return settings.limits();
     }
 
+    public boolean sendsMail() {
+        return settings.mail().isPresent();
+    }
+
+    /** @param changes a mapping of some of {@link Preferences#KEYS} */
+    public Preferences prefer(Node changes) {
+        Fields fields = Fields.of(changes, Preferences.KEYS, Map.of("timezone", "zone"));
+        Preferences wanted = me().preferences().with(fields);
+        if (fields.has("email") && !wanted.email().isEmpty()) {
+            settings.mail()
+                    .ifPresentOrElse(
+                            mail -> {
+                                if (!mail.reaches(wanted.email())) {
+                                    fields.error("email", "value.mail-domain", mail.domains());
+                                }
+                            },
+                            () -> fields.error("email", "value.no-mail"));
+        }
+        fields.throwIfInvalid();
+        return users.update(id(), current -> current.prefer(wanted)).preferences();
+    }
+
     public void signOut() {
         trail.done(id(), AuditEvent.Action.SIGN_OUT, "", "");
     }
@@ -86,14 +112,14 @@ public class Profile {
         if (!me.isLocal()) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-local", me.name());
         } else if (wanted.strip().length() < SHORTEST_PASSWORD) {
-            throw InvalidInput.of("new password", "value.short-password", SHORTEST_PASSWORD);
+            throw InvalidInput.of(Message.of("form.new-password").text(), "value.short-password", SHORTEST_PASSWORD);
         } else if (passwords
                 .guess(
                         me.name(),
                         client.address(),
                         () -> Optional.of(me).filter(any -> passwords.matches(Optional.of(me), old)))
                 .isEmpty()) {
-            throw InvalidInput.of("present password", "value.wrong-password");
+            throw InvalidInput.of(Message.of("form.present-password").text(), "value.wrong-password");
         }
         String hash = passwords.hash(wanted);
         User changed = users.update(me.id(), current -> current.changePassword(hash));

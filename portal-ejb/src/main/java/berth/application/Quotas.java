@@ -28,11 +28,14 @@ public class Quotas {
         return new Usage(store.unfinishedOf(userId), new DataSize(store.bytesOf(userId)));
     }
 
-    /** Refuses one more job with files of this size, if it would pass a limit. */
-    public void check(String userId, DataSize size) {
+    /** Refuses so many more jobs with files of this size, if they would pass a limit. */
+    public void check(String userId, int jobs, DataSize size) {
         Usage usage = usage(userId);
         Limits limits = settings.limits();
-        if (usage.activeJobs() >= limits.activeJobs()) {
+        if (jobs > 1 && usage.activeJobs() + jobs > limits.activeJobs()) {
+            throw new Refusal(
+                    Refusal.Kind.TOO_MANY, "refusal.active-runs", jobs, usage.activeJobs(), limits.activeJobs());
+        } else if (usage.activeJobs() >= limits.activeJobs()) {
             throw new Refusal(Refusal.Kind.TOO_MANY, "refusal.active-jobs", limits.activeJobs());
         } else if (usage.storage().bytes() + size.bytes() > limits.storage().bytes()) {
             throw full();

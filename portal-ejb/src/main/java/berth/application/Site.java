@@ -83,4 +83,7 @@ public interface Site {
 
     /** Tells a login's workers that there is something new to do. */
     void wake(Lane lane);
+
+    /** Likewise for those that follow sweeps and chains. */
+    void wakeStudies();
 }

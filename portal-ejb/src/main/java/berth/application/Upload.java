@@ -1,8 +1,6 @@
 package berth.application;
 
-import berth.description.Input;
 import berth.description.JobDescription;
-import berth.description.Place;
 import berth.description.WorkPath;
 import berth.dispatch.JobFiles;
 import berth.settings.Limits;
@@ -15,7 +13,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 
 /** The files sent with a job that has not been accepted yet. */
@@ -37,6 +34,14 @@ public final class Upload implements AutoCloseable {
     }
 
     public record Sent(DataSize size, String digest) {}
+
+    private static final int MOST_ERRORS = 20;
+
+    /** The runs of a sweep together may have this many times the files of one job. */
+    private static final int COPIES = 10;
+
+    /** In the place of a digest. */
+    private static final String ADOPTED = "adopted";
 
     private final Path directory;
     private final NavigableMap<String, Sent> files = new TreeMap<>();
@@ -154,7 +159,7 @@ public final class Upload implements AutoCloseable {
                 : Optional.of(Files.readAllBytes(directory.resolve(name)));
     }
 
-    synchronized boolean isClosed() {
+    public synchronized boolean isClosed() {
         return closed;
     }
 
@@ -204,27 +209,53 @@ public final class Upload implements AutoCloseable {
 
     /** What keeps these files from being the job's inputs. */
     public synchronized List<InputError> errorsFor(JobDescription job) {
-        List<InputError> errors = new ArrayList<>();
-        for (Input input : job.inputs()) {
-            if (input.from() instanceof Place.Portal from
-                    && files.keySet().stream().noneMatch(name -> WorkPath.isWithin(name, from.name()))) {
-                errors.add(job.error("input", "upload.not-sent", from.name()));
-            }
-        }
-        Set<String> targets = JobFiles.targets(files.keySet(), job.inputs()).keySet();
-        targets.stream()
-                .filter(WorkPath.LOGS::contains)
-                .forEach(name -> errors.add(job.error("input", "place.log-name", name)));
-        Stream.concat(targets.stream(), job.inputs().stream().map(Input::to))
-                .flatMap(WorkPath::parents)
-                .filter(name -> targets.contains(name) || WorkPath.LOGS.contains(name))
+        List<JobDescription> runs = job.runs();
+        List<Set<String>> parcels = parcels(runs);
+        return IntStream.range(0, runs.size())
+                .boxed()
+                .flatMap(i -> Parcels.errors(runs.get(i), parcels.get(i)).stream())
                 .distinct()
-                .forEach(name -> errors.add(job.error("input", "upload.file-and-directory", name)));
-        job.program()
-                .stdin()
-                .filter(name -> !targets.contains(name) && !job.stages(name))
-                .ifPresent(name -> errors.add(job.error("stdin", "upload.not-sent", name)));
-        return errors;
+                .limit(MOST_ERRORS)
+                .toList();
+    }
+
+    synchronized List<Set<String>> parcels(List<JobDescription> runs) {
+        return new Parcels(files.navigableKeySet()).of(runs, COPIES * limits.files());
+    }
+
+    /** Takes in the files of an earlier job, by hard links, but for those whose names are taken. */
+    synchronized void adopt(Path from) {
+        try {
+            for (String name : JobFiles.namesIn(from)) {
+                if (!files.containsKey(name)) {
+                    JobFiles.link(from, List.of(checked(name)), directory);
+                    files.put(name, new Sent(new DataSize(Files.size(from.resolve(name))), ADOPTED));
+                    grow(Files.size(from.resolve(name)));
+                }
+            }
+        } catch (IOException e) {
+            throw Refusal.ofStorage(e);
+        }
+    }
+
+    synchronized boolean isAdopted(String name) {
+        return Optional.ofNullable(files.get(name))
+                .filter(sent -> sent.digest().equals(ADOPTED))
+                .isPresent();
+    }
+
+    /** A file that a description takes its parameters from. */
+    public Optional<byte[]> table(String name) {
+        if (Optional.ofNullable(sizes().get(name))
+                .filter(size -> size.exceeds(limits.description()))
+                .isPresent()) {
+            throw Refusal.ofDescription(limits);
+        }
+        try {
+            return content(name, limits.description());
+        } catch (IOException e) {
+            throw Refusal.ofStorage(e);
+        }
     }
 
     synchronized DataSize size() {

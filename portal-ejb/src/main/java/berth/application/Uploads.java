@@ -1,6 +1,5 @@
 package berth.application;
 
-import berth.text.Secrets;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
@@ -8,7 +7,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Uploads that outlast a request, so that a transfer that breaks can go on. Like forms, they end with this node. */
+/** Uploads that outlast a request, so that a transfer that breaks can go on, and a form keeps its files when its session ends. They end with this node. */
 @ApplicationScoped
 public class Uploads {
     private static final int MOST_OF_A_USER = 100;
@@ -22,18 +21,16 @@ public class Uploads {
                     (key, upload, cause) -> Optional.ofNullable(upload).ifPresent(Upload::close))
             .build();
 
-    public String keep(String userId, Upload upload) {
-
-        if (open.asMap().entrySet().stream()
-                        .filter(each -> each.getKey().userId().equals(userId)
-                                && !each.getValue().isClosed())
-                        .count()
-                >= MOST_OF_A_USER) {
+    public void keep(String userId, String id, Upload upload) {
+        if (!open.asMap().containsKey(new Key(userId, id))
+                && open.asMap().entrySet().stream()
+                                .filter(each -> each.getKey().userId().equals(userId)
+                                        && !each.getValue().isClosed())
+                                .count()
+                        >= MOST_OF_A_USER) {
             throw new Refusal(Refusal.Kind.TOO_MANY, "refusal.uploads", MOST_OF_A_USER);
         }
-        String id = Secrets.random(20);
-        open.put(new Key(userId, id), upload);
-        return id;
+        open.asMap().putIfAbsent(new Key(userId, id), upload);
     }
 
     public Upload find(String userId, String id) {

@@ -1,16 +1,20 @@
 package berth.description;
 
+import berth.text.Fields;
 import berth.text.InputError;
 import berth.text.Message;
 import berth.text.Node;
 import berth.text.Yaml;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * A valid job description.
+ * A valid job description. That of a sweep has the arguments, inputs and outputs of its first run.
  *
  * @param written the fields as the user wrote them, under Berth's spelling of each key
  * @param tie the cluster that another job's files tie it to
@@ -23,6 +27,8 @@ public record JobDescription(
         List<Input> inputs,
         List<Output> outputs,
         Routing routing,
+        Parameters parameters,
+        Chain chain,
         Map<String, Node.Pair> written,
         Optional<String> tie) {
 
@@ -54,7 +60,10 @@ public record JobDescription(
             "queue",
             "account",
             "qos",
-            "restartable");
+            "restartable",
+            "parameters",
+            "after",
+            "continues");
 
     /** @throws InvalidInput with every error in the YAML or JSON text */
     public static JobDescription parse(String text) {
@@ -62,11 +71,78 @@ public record JobDescription(
     }
 
     public static JobDescription parse(String text, Yaml.Bounds bounds) {
-        return DescriptionReader.read(Yaml.parse(text, bounds));
+        return of(Yaml.parse(text, bounds), name -> Optional.empty());
     }
 
     public static JobDescription of(Map<String, ?> fields) {
-        return DescriptionReader.read(Node.of(fields));
+        return of(Node.of(fields), name -> Optional.empty());
+    }
+
+    /** @param files gives the content of one that is sent with the job, such as a table of parameters */
+    public static JobDescription of(Node root, Function<String, Optional<byte[]>> files) {
+        return DescriptionReader.read(root, files);
+    }
+
+    public boolean isSweep() {
+        return !parameters.runs().isEmpty();
+    }
+
+    /**
+     * The jobs that this one stands for: each run of a sweep, or else itself.
+     *
+     * @throws InvalidInput if the values of a run make it invalid
+     */
+    public List<JobDescription> runs() {
+        return isSweep()
+                ? parameters.runs().stream()
+                        .map(values -> DescriptionReader.run(this, values).tied(tie))
+                        .toList()
+                : List.of(this);
+    }
+
+    /** This description after a merge patch that a user has written, in which null removes a field. */
+    public JobDescription patched(Node patch, Function<String, Optional<byte[]>> files) {
+        Fields changes = Fields.of(patch, FIELDS, Map.of());
+        changes.throwIfInvalid();
+        Map<String, Node.Pair> pairs = new LinkedHashMap<>();
+        fields().forEach((key, value) -> pairs.put(key, new Node.Pair(key, Node.of(value), Optional.empty())));
+        changes.written().forEach((key, change) -> pairs.merge(key, change, JobDescription::merged));
+        return of(new Node.Mapping(List.copyOf(pairs.values()), Optional.empty()), files);
+    }
+
+    private static Node.Pair merged(Node.Pair old, Node.Pair change) {
+        if (!(old.value() instanceof Node.Mapping before && change.value() instanceof Node.Mapping after)) {
+            return change;
+        }
+        Map<String, Node.Pair> pairs = new LinkedHashMap<>();
+        Stream.concat(before.pairs().stream(), after.pairs().stream()).forEach(pair -> pairs.put(pair.key(), pair));
+        return new Node.Pair(
+                change.key(),
+                new Node.Mapping(
+                        pairs.values().stream()
+                                .filter(pair -> !(pair.value() instanceof Node.Absent))
+                                .toList(),
+                        change.line()),
+                change.line());
+    }
+
+    /** This job, going on from a copy of the working directory of its run {@code id}. That has the inputs already, as the run left them. */
+    public JobDescription continuing(String id) {
+        Map<String, Object> change =
+                new HashMap<>(Map.of("continues", id, "input", Optional.empty(), "after", Optional.empty()));
+        if (program.command() instanceof Program.Executable executable
+                && !executable.path().contains("/")
+                && stages(executable.path())) {
+            change.put("executable", "./" + executable.path());
+        }
+        return with(change);
+    }
+
+    /** Whether an output brings this name, or something under it, to the portal. */
+    public boolean returns(String name) {
+        return WorkPath.LOGS.contains(name)
+                || name.equals(".")
+                || outputs.stream().anyMatch(output -> output.mayReturn(name));
     }
 
     /** The written fields as maps, lists and strings. {@link #of} reads them back. */
@@ -88,7 +164,8 @@ public record JobDescription(
     }
 
     public JobDescription tied(Optional<String> cluster) {
-        return new JobDescription(name, layout, program, needs, inputs, outputs, routing, written, cluster);
+        return new JobDescription(
+                name, layout, program, needs, inputs, outputs, routing, parameters, chain, written, cluster);
     }
 
     /** The key as this description spells it, which a patch must use so as not to repeat it. */

@@ -1,6 +1,7 @@
 package berth.description;
 
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -12,11 +13,31 @@ import java.util.regex.Pattern;
 public record Output(String from, Optional<Place> to, boolean intoDirectory) {
     private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[.+]");
 
+    private static final Pattern PIECE = Pattern.compile("\\*\\*/|\\[[^]]+]|.");
+
     public static boolean isPattern(String name) {
         return WILDCARD.matcher(name).find();
     }
 
     public boolean isPattern() {
         return isPattern(from);
+    }
+
+    /** Whether this brings a file of that name, or one under it, to the portal. */
+    boolean mayReturn(String name) {
+        if (to.isPresent()) {
+            return to.get() instanceof Place.Portal target
+                    && (WorkPath.isWithin(name, target.name()) || WorkPath.isWithin(target.name(), name));
+        }
+        String pattern = PIECE.matcher(from)
+                .replaceAll(piece -> Matcher.quoteReplacement(
+                        switch (piece.group()) {
+                            case "**/" -> "(?:.*/)?";
+                            case "*" -> "[^/]*";
+                            default -> isPattern(piece.group()) ? "[^/]" : Pattern.quote(piece.group());
+                        }));
+        return WorkPath.isWithin(name, from)
+                || WorkPath.isWithin(from, name)
+                || com.google.re2j.Pattern.matches(pattern + "(?:/.*)?", name);
     }
 }

@@ -51,15 +51,7 @@ final class ProgramReader {
         for (Node.Pair pair : mapping.pairs()) {
             String name = pair.key();
             fields.attempt("environment", pair.line(), () -> {
-                        if (!name.matches("[A-Za-z_][A-Za-z0-9_]*")) {
-                            throw new BadValue("program.variable-name", name);
-                        }
-                        if (name.matches("BERTH_.*|SLURM_.*|OMP_NUM_THREADS")) {
-                            throw new BadValue("program.variable-reserved", name);
-                        }
-                        if (!seen.add(name)) {
-                            throw new BadValue("key.repeated", name);
-                        }
+                        checkVariable(name, seen);
                         return pair.value() instanceof Node.Absent
                                 ? Optional.<String>empty()
                                 : Optional.of(pair.value().text());
@@ -68,5 +60,19 @@ final class ProgramReader {
                     .ifPresent(value -> variables.put(name, value));
         }
         return Collections.unmodifiableMap(variables);
+    }
+
+    /** @param seen the names so far, which this one joins */
+    static String checkVariable(String name, Set<String> seen) {
+        if (!name.matches("[A-Za-z_][A-Za-z0-9_]*")) {
+            throw new BadValue("program.variable-name", name);
+        }
+        if (name.matches("BERTH_.*|SLURM_.*|OMP_NUM_THREADS")) {
+            throw new BadValue("program.variable-reserved", name);
+        }
+        if (!seen.add(name)) {
+            throw new BadValue("key.repeated", name);
+        }
+        return name;
     }
 }

@@ -36,6 +36,7 @@ public final class Crew implements Submitter.Listener {
     private final Submitter submitter;
     private final Tracker tracker;
     private final Fetcher fetcher;
+    private final Meter meter;
     private final Optional<Sweeper> sweeper;
     private final LongAdder handedOver = new LongAdder();
     private final LongAdder delayMillis = new LongAdder();
@@ -52,6 +53,7 @@ public final class Crew implements Submitter.Listener {
         submitter = new Submitter(scheduler, base.places(), base.clock(), head.orElse(this));
         tracker = new Tracker(lane, scheduler, base.store(), base.clock());
         fetcher = new Fetcher(scheduler, base.places(), base.clock());
+        meter = new Meter(lane, scheduler, base.store(), base.clock());
         sweeper = base.retention()
                 .map(time -> new Sweeper(lane, scheduler, base.store(), base.files(), base.clock(), time));
     }
@@ -84,6 +86,10 @@ public final class Crew implements Submitter.Listener {
             base.duties().report(lane.cluster(), tracker.outage());
         }
         return moved;
+    }
+
+    boolean measure() {
+        return base.duties().watches(lane.cluster()) && meter.measure();
     }
 
     boolean sweep() {

@@ -34,6 +34,11 @@ public final class Duties {
         return holds(CLUSTER + cluster);
     }
 
+    /** Whether this node is the one that does what belongs to no cluster. */
+    public boolean leads() {
+        return holds("lead");
+    }
+
     void report(String cluster, Optional<String> outage) {
         tell(CLUSTER + cluster, outage);
     }

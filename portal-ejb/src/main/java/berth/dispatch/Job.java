@@ -1,66 +1,40 @@
 package berth.dispatch;
 
-import berth.description.Place;
-import berth.description.Program;
-import berth.placement.Reservation;
 import berth.placement.Situation;
+import berth.scheduler.Consumption;
 import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
-import berth.scheduler.Lane;
 import berth.scheduler.Launch;
 import berth.scheduler.Observation;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
-import berth.text.Json;
+import berth.text.DataSize;
 import berth.text.Message;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
-import jakarta.persistence.Id;
 import jakarta.persistence.Transient;
 import jakarta.persistence.Version;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An accepted job. Its state only moves forward, so a worker that acts on old news does no harm. */
 @Entity
 @SuppressWarnings("UnusedVariable") // Queries read some of the fields.
-public class Job {
+public class Job extends JobEntry {
     private static final int MOST_NOTES = 20;
-
-    @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
-    private @Nullable Long seq;
 
     @Version
     private long version;
 
-    /** Not named "id", which in a query means the primary key. */
-    private String publicId;
-
-    private String ownerId;
-    private @Nullable String parentId;
-    private @Nullable String idempotencyKey;
-    private String requestDigest;
-    private String name;
-    private String searchText;
-
-    private String cluster;
-    private String queue;
-    private String clusterAccount;
-    private boolean personal;
-    private String area;
-    private String token;
-    private String reservation;
-    private boolean restartable;
-    private boolean heavy;
     private @Nullable String schedulerId;
 
     @Enumerated(EnumType.STRING)
@@ -93,15 +67,21 @@ public class Job {
     @Enumerated(EnumType.STRING)
     private Outputs outputs;
 
-    private Instant acceptedAt;
     private @Nullable Instant startedAt;
     private @Nullable Instant endedAt;
     private @Nullable Instant expectedStart;
     private Instant dueAt;
     private @Nullable String lease;
 
-    @Transient
-    private @Nullable Reservation parsed;
+    /** Kept back until other jobs have succeeded, and their files have been gathered. */
+    private boolean held;
+
+    private String tally = "{}";
+    private @Nullable Long usedSeconds;
+    private @Nullable Long cpuMillis;
+    private @Nullable Long peakBytes;
+    private boolean unmeasured;
+    private boolean unannounced;
 
     @Transient
     private final List<JobEvent> newEvents = new ArrayList<>();
@@ -120,33 +100,63 @@ public class Job {
     protected Job() {}
 
     public Job(Request request, Launch launch, Passage passage, Instant now) {
-        Ticket ticket = launch.ticket();
-        publicId = ticket.jobId();
-        ownerId = request.ownerId();
-        idempotencyKey = request.idempotencyKey().orElse(null);
-        requestDigest = request.digest();
-        name = launch.job().name();
-        cluster = launch.place().queue().cluster().name();
-        queue = launch.place().queue().name();
-        String program =
-                launch.job().program().command() instanceof Program.Executable executable ? executable.path() : "";
-        searchText = String.join("\n", publicId, name, cluster + "/" + queue, program)
-                .toLowerCase(Locale.ROOT);
-        clusterAccount = passage.account();
-        personal = passage.personal();
+        super(request, launch, passage, now);
         sentBytes = passage.sentBytes();
-        area = ticket.area();
-        token = ticket.token();
-        reservation = ticket.reservation().toJson().toString();
-        restartable = ticket.restartable();
-        heavy = passage.heavy();
         state = JobState.ACCEPTED;
-        reason = new Note(Message.of("reason.accepted", cluster + "/" + queue));
+        reason = new Note(Message.of("reason.accepted", queueId()));
         outputs = Outputs.PENDING;
-        directory = Directory.PRESENT;
-        acceptedAt = now;
+        directory = isSweep() ? Directory.KEPT : Directory.PRESENT;
         dueAt = now;
-        newEvents.add(new JobEvent(publicId, now, state, reason.message()));
+        tally = new Tally(isSweep() ? Map.of(state, (long) runs()) : Map.of())
+                .toJson()
+                .toString();
+        note(reason.message(), now);
+    }
+
+    /** Before it is stored. {@link Studies} lets it go. */
+    public void hold() {
+        held = true;
+        waitFor(Optional.of(Message.of("waiting.job", after())).filter(any -> !after().isEmpty()));
+    }
+
+    void release(long gatheredBytes, Instant now) {
+        if (held) {
+            held = false;
+            waiting = null;
+            sentBytes += gatheredBytes;
+            dueAt = now;
+        }
+    }
+
+    /** The job {@code id}, which had to succeed first, has not. */
+    void dropAfter(String id, Instant now) {
+        held = false;
+        if (isSurelyUnsent()) {
+            endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.after-failed", id)), now);
+        }
+        requestCancel(now);
+    }
+
+    /** @return whether this changes anything of the sweep */
+    boolean follow(StudyStore.Progress progress, Instant now) {
+        Supplier<List<Object>> visible =
+                () -> List.of(tally, outputs, waitingFor().map(Message::text));
+        List<Object> before = visible.get();
+        Outcome next = progress.tally().outcome(cancelRequested);
+        if (!state.isDone()) {
+            tally = progress.tally().toJson().toString();
+            startedAt =
+                    startedAt == null && !next.state().isBefore(JobState.RUNNING) && next.state() != JobState.CANCELLED
+                            ? now
+                            : startedAt;
+            endedAt = next.state().isDone() ? now : null;
+            advance(next.state(), next.reason(), now);
+            waitFor(progress.waiting().filter(any -> progress.tally().of(JobState.RUNNING) == 0));
+        }
+        if (state.isDone() && !progress.outputs().contains(Outputs.PENDING)) {
+            outputs = progress.outputs().contains(Outputs.PARTIAL) ? Outputs.PARTIAL : Outputs.COMPLETE;
+        }
+        return !visible.get().equals(before);
     }
 
     /** A job that cannot have reached its scheduler ends at once. For any other the wish is stored, and a worker carries it out. */
@@ -166,12 +176,12 @@ public class Job {
         if (state.isBefore(JobState.QUEUED)) {
             attempts++;
             openAttempts++;
-            advance(JobState.STAGING_IN, Message.of("reason.staging-in", cluster), now);
+            advance(JobState.STAGING_IN, Message.of("reason.staging-in", cluster()), now);
         }
     }
 
     public boolean isSurelyUnsent() {
-        return state.isBefore(JobState.QUEUED) && openAttempts == 0;
+        return !isSweep() && state.isBefore(JobState.QUEUED) && openAttempts == 0;
     }
 
     /** The attempt that has just been made did not reach the scheduler. */
@@ -199,13 +209,13 @@ public class Job {
         if (!state.isBefore(JobState.STAGING_OUT)) {
             if (owesOutputs && endedWell()) {
                 ending = JobState.LOST;
-                endingReason = new Note(Message.of("reason.given-up-unchecked", cluster));
+                endingReason = new Note(Message.of("reason.given-up-unchecked", cluster()));
             }
             delivered(new Delivery(List.of(), List.of(Message.of("output.given-up"))), fetchedBytes, now);
         } else if (isSurelyUnsent()) {
-            endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster)), now);
+            endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster())), now);
         } else {
-            endUnstarted(new Outcome(JobState.LOST, Message.of("reason.given-up", cluster)), now);
+            endUnstarted(new Outcome(JobState.LOST, Message.of("reason.given-up", cluster())), now);
             outputs = Outputs.PARTIAL;
             abandoned = true;
         }
@@ -286,7 +296,11 @@ public class Job {
 
     /** As far as is known its program has not started, and it has come to no other end than a cancel. */
     public boolean mayBePlannedAgain() {
-        return startedAt == null && !filesDeleted && (state.isBefore(JobState.RUNNING) || state == JobState.CANCELLED);
+        return startedAt == null
+                && !filesDeleted
+                && !isSweep()
+                && parentId().isEmpty()
+                && (state.isBefore(JobState.RUNNING) || state == JobState.CANCELLED);
     }
 
     public boolean isCutOff() {
@@ -318,7 +332,7 @@ public class Job {
     }
 
     void waits(Observation.Waiting seen, Instant now) {
-        if (state == JobState.RUNNING && restartable) {
+        if (state == JobState.RUNNING && ticket().restartable()) {
             startedAt = null;
             enter(JobState.QUEUED, Message.of("reason.requeued"), now);
         }
@@ -358,6 +372,7 @@ public class Job {
             ending = outcome.state();
             endingReason = new Note(outcome.reason());
             endedAt = now;
+            unmeasured = startedAt != null;
             lease = null;
             dueAt = now;
             advance(JobState.STAGING_OUT, Message.of("reason.staging-out"), now);
@@ -411,13 +426,15 @@ public class Job {
 
     private void enter(JobState next, Message why, Instant now) {
         state = next;
+        held &= !next.isDone();
+        unannounced = next.isDone() && isListed() && !cancelRequested;
         reason = new Note(why);
         waiting = null;
         note(why, now);
     }
 
     private void note(Message what, Instant now) {
-        newEvents.add(new JobEvent(publicId, now, state, what));
+        newEvents.add(new JobEvent(id(), now, state, what));
     }
 
     /** The events since the last call, for the store to keep. */
@@ -428,41 +445,39 @@ public class Job {
     }
 
     public Ticket ticket() {
-        return new Ticket(publicId, token, area, schedulerId(), reservation(), restartable);
+        return ticket(schedulerId());
     }
 
     public Situation.OwnJob load() {
-        Reservation reserved = reservation();
-        return new Situation.OwnJob(cluster, queue, reserved.nodeType(), reserved.leastCores(), startedAt());
+        return load(startedAt());
     }
 
-    /** Rises with each job accepted. */
-    public long position() {
-        return Objects.requireNonNull(seq);
+    public Tally tally() {
+        return Tally.parse(tally);
     }
 
-    public String id() {
-        return publicId;
+    void measured(Consumption used) {
+        unmeasured = false;
+        usedSeconds = used.elapsed().map(Duration::toSeconds).orElse(null);
+        cpuMillis = used.cpu().map(Duration::toMillis).orElse(null);
+        peakBytes = used.peakMemory().map(DataSize::bytes).orElse(null);
     }
 
-    public String ownerId() {
-        return ownerId;
+    /** Where the cluster has not given the time, it is that between the start and the end as Berth saw them. */
+    public Consumption used() {
+        return new Consumption(
+                Optional.ofNullable(usedSeconds)
+                        .map(Duration::ofSeconds)
+                        .or(() -> startedAt()
+                                .flatMap(start -> endedAt()
+                                        .map(end -> Duration.between(start, end).truncatedTo(ChronoUnit.SECONDS)))),
+                Optional.ofNullable(cpuMillis).map(Duration::ofMillis),
+                Optional.ofNullable(peakBytes).map(DataSize::new),
+                !unmeasured);
     }
 
-    public String requestDigest() {
-        return requestDigest;
-    }
-
-    public String name() {
-        return name;
-    }
-
-    public String cluster() {
-        return cluster;
-    }
-
-    public Lane lane() {
-        return personal ? Lane.of(cluster, ownerId, clusterAccount) : Lane.shared(cluster);
+    public void announced() {
+        unannounced = false;
     }
 
     /** The scheduler's guess, while the job is queued. */
@@ -475,31 +490,12 @@ public class Job {
         return schedulerId != null && directory != Directory.REMOVED;
     }
 
-    public Place.OnCluster pathOf(String name) {
-        return new Place.OnCluster(cluster, ticket().workingDirectory() + "/" + name);
-    }
-
     void gathered(long bytes) {
         sentBytes += bytes;
     }
 
-    public String clusterAccount() {
-        return clusterAccount;
-    }
-
     public boolean filesDeleted() {
         return filesDeleted;
-    }
-
-    public String queueId() {
-        return cluster + "/" + queue;
-    }
-
-    public Reservation reservation() {
-        if (parsed == null) {
-            parsed = Reservation.fromJson(Json.parse(reservation).asJsonObject());
-        }
-        return parsed;
     }
 
     public Optional<String> schedulerId() {
@@ -548,10 +544,6 @@ public class Job {
 
     public Outputs outputs() {
         return outputs;
-    }
-
-    public Instant acceptedAt() {
-        return acceptedAt;
     }
 
     public Optional<Instant> startedAt() {

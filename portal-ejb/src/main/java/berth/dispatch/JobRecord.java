@@ -2,6 +2,7 @@ package berth.dispatch;
 
 import berth.description.JobDescription;
 import berth.placement.Plan;
+import berth.scheduler.Launch;
 import berth.text.Json;
 import berth.text.Yaml;
 import jakarta.json.JsonObject;
@@ -32,6 +33,14 @@ public class JobRecord {
                         List.of())
                 .toJson()
                 .toString();
+        this.script = script;
+    }
+
+    /** Of a run, whose sweep has the plan. */
+    public JobRecord(Launch run, String script) {
+        this.jobId = run.ticket().jobId();
+        this.description = Yaml.write(run.job().fields());
+        this.plan = "{}";
         this.script = script;
     }
 

@@ -1,10 +1,9 @@
 package berth.dispatch;
 
 import berth.text.InvalidInput;
+import berth.text.Message;
 import berth.text.Spelling;
-import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** In the order in which a job passes through them. The last five are its endings. */
 public enum JobState {
@@ -20,10 +19,11 @@ public enum JobState {
     LOST;
 
     public static JobState parse(String text) {
-        return Stream.of(values())
-                .filter(state -> Spelling.key(state.name()).equals(Spelling.key(text)))
-                .findFirst()
-                .orElseThrow(() -> InvalidInput.of("state", "value.choice", text, List.of(values())));
+        return InvalidInput.naming("state", () -> Spelling.constant(values(), text));
+    }
+
+    public Message inWords() {
+        return Message.of("state." + this);
     }
 
     public boolean isDone() {

@@ -23,7 +23,7 @@ public interface JobStore {
             Optional<String> ownerId,
             Set<JobState> states,
             Optional<String> text,
-            Optional<String> parentId,
+            Optional<String> label,
             Optional<Long> before,
             int limit) {}
 
@@ -37,7 +37,7 @@ public interface JobStore {
 
     List<JobEvent> events(String id);
 
-    /** Newest first. */
+    /** Items of the history, newest first. */
     List<Job> search(Search search);
 
     /** Jobs that hold cores, or will. */
@@ -57,7 +57,10 @@ public interface JobStore {
     /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled. */
     List<Job> tracked(Lane lane);
 
-    /** The users' own logins that have something to do: a job to move on, to seal or, if it ended before then, to sweep. */
+    /** Jobs that have ended, and whose use is still to be asked for. */
+    List<Job> unmeasured(Lane lane, int limit);
+
+    /** The users' own logins that have something to do: a job to move on, to measure, to seal or, if it ended before then, to sweep. */
     Set<Lane> personalLanes(Optional<Instant> endedBefore, Instant now);
 
     /** How many of a user's jobs are not done. */
@@ -66,7 +69,7 @@ public interface JobStore {
     /** The size of the files that the portal keeps of a user's jobs. */
     long bytesOf(String ownerId);
 
-    /** Leases jobs that are due: some of each owner's, beginning with those who have the fewest, so that one's burst does not hold up another. A job whose lease has run out is due again. */
+    /** Leases jobs that are due: some of each owner's, beginning with those who have the fewest, so that one's burst does not hold up another. A job whose lease has run out is due again. Other runs of its sweep come with a run to be submitted, beyond the limit. */
     List<Job> lease(Lane lane, Work work, int limit, String holder, Instant now, Instant until);
 
     void extendLeases(Collection<String> holders, Instant until);

@@ -1,6 +1,7 @@
 package berth.dispatch;
 
 import berth.description.Input;
+import berth.description.JobDescription;
 import berth.description.Output;
 import berth.description.Place;
 import berth.scheduler.Delivery;
@@ -48,7 +49,8 @@ record Places(JobStore store, JobFiles files, Remote remote, Limits limits) {
 
     Submission submission(Job job) throws IOException {
         JobRecord record = store.record(job.id());
-        List<Input> inputs = record.job().inputs();
+        JobDescription asked = record.job();
+        List<Input> inputs = asked.inputs();
         Path sent = files.sent(job.id());
         Path gathered = files.gathered(job.id());
         if (!Files.isDirectory(sent)) {
@@ -59,9 +61,17 @@ record Places(JobStore store, JobFiles files, Remote remote, Limits limits) {
             if (input.from() instanceof Place.Url url && !Files.exists(gathered.resolve(input.to()))) {
                 download(job, url, input.to());
             } else if (input.from() instanceof Place.OnCluster || !Files.exists(gathered.resolve(input.to()))) {
+                if (input.from() instanceof Place.OfJob other
+                        && store.find(other.id())
+                                .filter(found ->
+                                        found.hasDirectory() && found.cluster().equals(job.cluster()))
+                                .isEmpty()) {
+                    throw new Remote.Refused("place.job-gone", other);
+                }
                 copies.add(new Input(onCluster(input.from()), input.to()));
             }
         }
+        asked.chain().continues().ifPresent(id -> copies.add(new Input(onCluster(new Place.OfJob(id, ".")), ".")));
         Map<String, Path> byTarget = new TreeMap<>();
         JobFiles.targets(JobFiles.namesIn(sent), inputs)
                 .forEach((target, name) -> byTarget.put(target, sent.resolve(name)));

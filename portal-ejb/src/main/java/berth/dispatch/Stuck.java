@@ -38,6 +38,8 @@ public record Stuck(Set<String> clusters, Instant now) {
         };
         return expected.filter(time -> time.plus(LONGEST_STEP).isBefore(now))
                 .map(time -> Message.of(
-                        "stuck.slow", job.state(), Duration.between(time, now).truncatedTo(ChronoUnit.MINUTES)));
+                        "stuck.slow",
+                        job.state().inWords(),
+                        Duration.between(time, now).truncatedTo(ChronoUnit.MINUTES)));
     }
 }

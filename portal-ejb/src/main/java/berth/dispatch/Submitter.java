@@ -4,6 +4,7 @@ import berth.scheduler.Admission;
 import berth.scheduler.CutOff;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
+import berth.scheduler.Ticket;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Log;
@@ -48,12 +49,20 @@ final class Submitter {
 
     void submit(List<Job> jobs, Leases.Hold hold) {
         Map<String, Admission> admissions = handOver(jobs);
+        List<Ticket> unwanted = new ArrayList<>();
         for (Job job : jobs) {
             try {
-                settle(job, Objects.requireNonNull(admissions.get(job.ticket().token())), hold);
+                settle(job, Objects.requireNonNull(admissions.get(job.ticket().token())), hold, unwanted);
             } catch (IOException e) {
                 postpone(job, CutOff.by(e), false, hold);
             }
+        }
+        try {
+            if (!unwanted.isEmpty()) {
+                scheduler.cancel(unwanted);
+            }
+        } catch (IOException e) {
+            LOG.info("A cancel is left to the tracker: {}", Causes.of(e));
         }
     }
 
@@ -86,14 +95,14 @@ final class Submitter {
         return admissions;
     }
 
-    private void settle(Job job, Admission admission, Leases.Hold hold) throws IOException {
+    private void settle(Job job, Admission admission, Leases.Hold hold, List<Ticket> unwanted) throws IOException {
         if (admission instanceof Admission.Taken taken) {
             Job stored = hold.update(job, current -> current.taken(taken.schedulerId(), clock.instant()));
             LOG.info("Job {} is on {} as {}", job.id(), job.cluster(), taken.schedulerId());
             listener.taken(Duration.between(job.acceptedAt(), clock.instant()));
             // A cancel may have passed while the job was on its way, and found nothing to stop.
             if (stored.cancelRequested()) {
-                scheduler.cancel(List.of(job.ticket()));
+                unwanted.add(job.ticket());
             }
         } else if (admission instanceof Admission.Later later) {
             postpone(job, later.reason(), true, hold);

@@ -18,19 +18,23 @@ final class Team {
     private static final Duration SWEEP = Duration.ofSeconds(20);
 
     private final List<Worker> awakened = new ArrayList<>();
-    private final Worker sweeper;
+    private final Worker tidier;
 
     /** @param transfers how many run at once, each way */
     Team(Lane lane, Crew crew, int transfers, ThreadFactory threads) {
+        tidier = new Worker(threads, lane + "-tidy", IDLE, SWEEP, () -> {
+            boolean measuring = crew.measure();
+            return crew.sweep() || measuring;
+        });
         List<Worker> movers = new ArrayList<>();
         awakened.add(new Worker(threads, lane + "-track", ROUND, QUIET_ROUND, spaced(waking(movers, crew::track))));
         movers.add(new Worker(threads, lane + "-submit", IDLE, IDLE, waking(awakened, crew::submit)));
         for (int i = 0; i < transfers; i++) {
             movers.add(new Worker(threads, lane + "-upload", IDLE, IDLE, waking(awakened, crew::upload)));
-            movers.add(new Worker(threads, lane + "-fetch", IDLE, IDLE, waking(movers, crew::fetch)));
+            movers.add(new Worker(
+                    threads, lane + "-fetch", IDLE, IDLE, waking(movers, waking(List.of(tidier), crew::fetch))));
         }
         awakened.addAll(movers);
-        sweeper = new Worker(threads, lane + "-sweep", IDLE, SWEEP, crew::sweep);
     }
 
     /** A step that has done something may have made work for others. */
@@ -55,7 +59,7 @@ final class Team {
     }
 
     Stream<Worker> workers() {
-        return Stream.concat(awakened.stream(), Stream.of(sweeper));
+        return Stream.concat(awakened.stream(), Stream.of(tidier));
     }
 
     void wake() {

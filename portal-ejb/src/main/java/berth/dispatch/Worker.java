@@ -60,7 +60,7 @@ public final class Worker {
     }
 
     /** @return whether its thread had ended by then */
-    boolean awaitEnd(Instant deadline) {
+    public boolean awaitEnd(Instant deadline) {
         try {
             thread.join(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
         } catch (InterruptedException e) {

@@ -27,6 +27,7 @@ public class AuditEvent {
         JOB_CANCEL,
         JOB_FETCH,
         JOB_DELETE_FILES,
+        JOB_DELETE,
         JOB_VIEW,
         JOB_DOWNLOAD,
         JOB_GIVE_UP,
@@ -35,6 +36,8 @@ public class AuditEvent {
         PASSWORD_RESET,
         QUEUE_PAUSE,
         QUEUE_RESUME,
+        TEMPLATE_SHARE,
+        TEMPLATE_WITHDRAW,
         SOURCE_REFRESH,
         DATABASE_COPY,
         AUDIT_EXPORT;

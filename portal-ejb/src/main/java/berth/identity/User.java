@@ -52,6 +52,7 @@ public class User {
     private boolean withdrawn;
     private int sessionEpoch;
     private String vos;
+    private Preferences prefers = new Preferences();
 
     protected User() {}
 
@@ -122,6 +123,14 @@ public class User {
 
     public List<String> vos() {
         return vos.lines().toList();
+    }
+
+    public Preferences preferences() {
+        return prefers;
+    }
+
+    public void prefer(Preferences wanted) {
+        prefers = wanted;
     }
 
     public Set<String> roles() {

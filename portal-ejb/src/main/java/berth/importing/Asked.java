@@ -1,6 +1,7 @@
 package berth.importing;
 
 import berth.description.JobDescription;
+import berth.description.Parameters;
 import berth.text.BadValue;
 import berth.text.DataSize;
 import berth.text.Fields;
@@ -24,6 +25,8 @@ import java.util.stream.IntStream;
 final class Asked {
     /** Stands in the script for the index of an array's element. */
     static final String TASK_ID = "TASK_ID";
+
+    private static final Pattern INDICES = Pattern.compile("(\\d{1,8})(?:-(\\d{1,8})(?::([1-9]\\d{0,7}))?)?");
 
     /** Memory is in MiB. */
     enum Amount {
@@ -51,6 +54,7 @@ final class Asked {
     private final List<InputError> errors = new ArrayList<>();
     private String where = "";
     Optional<String> shell = Optional.empty();
+    Optional<Object> array = Optional.empty();
     boolean usesMpi;
     /** Whether the threads are slots on one node, which a launcher would fill with ranks. */
     boolean threadsAreSlots;
@@ -135,10 +139,32 @@ final class Asked {
                 .sum());
     }
 
-    void putArray(String indices) {
-        String first = indices.split("\\D", 2)[0];
-        environment.put(TASK_ID, first);
-        note("import.array", TASK_ID, first);
+    /** Such as {@code 1-9:2,15%4}. Each element becomes a run of a sweep. */
+    void putArray(String text) {
+        String[] parts = text.split("%", 2);
+        List<String> indices = new ArrayList<>();
+        for (String item : parts[0].split(",", -1)) {
+            Matcher range = INDICES.matcher(item);
+            if (!range.matches()) {
+                throw new BadValue("import.indices", item);
+            }
+            int first = Integer.parseInt(range.group(1));
+            int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+            int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+            if (last < first) {
+                throw new BadValue("import.indices", item);
+            }
+            if (indices.size() + (last - first) / step >= Parameters.MOST_RUNS) {
+                throw new BadValue("sweep.too-many", Parameters.MOST_RUNS);
+            }
+            IntStream.iterate(first, i -> i <= last, i -> i + step).forEach(i -> indices.add(Integer.toString(i)));
+        }
+        boolean oneRange = parts[0].matches("[1-9]\\d*-[\\d:]+|0-[\\d:]+");
+        array = Optional.of(oneRange ? parts[0].replace("-", "..").replace(":", " step ") : indices);
+        note("import.array", TASK_ID);
+        if (parts.length > 1) {
+            note("import.part-dropped", "%" + parts[1]);
+        }
     }
 
     /** A list such as {@code A=1,B}, in which a bare name would take its value from the shell that submits. */
@@ -184,6 +210,7 @@ final class Asked {
         shareOf(Amount.DISK_PER_NODE)
                 .ifPresent(size -> all.put("localDisk", DataSize.mebibytes(size).spelled()));
         gpus(all);
+        array.ifPresent(values -> all.put("parameters", Map.of(TASK_ID, values)));
         if (!environment.isEmpty()) {
             all.put("environment", environment);
         }

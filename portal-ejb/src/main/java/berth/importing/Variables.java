@@ -54,7 +54,7 @@ final class Variables {
             case "NSLOTS", "PBS_NP" -> Optional.of(asked.isMpi() ? "BERTH_RANKS" : "OMP_NUM_THREADS");
             case "PBS_JOBID" -> Optional.of("BERTH_JOB_ID");
             case "SLURM_ARRAY_TASK_ID", "PBS_ARRAYID", "PBS_ARRAY_INDEX", "SGE_TASK_ID" ->
-                Optional.of(Asked.TASK_ID).filter(asked.environment::containsKey);
+                Optional.of(Asked.TASK_ID).filter(any -> asked.array.isPresent());
             case "PBS_O_WORKDIR", "SGE_O_WORKDIR", "SGE_CWD_PATH" -> Optional.of("PWD");
             default -> Optional.empty();
         };

@@ -206,6 +206,11 @@ final class LocalQueue implements BatchSystem {
     public void ping() {}
 
     @Override
+    public boolean keepsRanksAsChildren() {
+        return true;
+    }
+
+    @Override
     public List<Copy> history(List<String> ids) {
         return List.of();
     }

@@ -35,6 +35,8 @@ public class DatabaseJobStore implements JobStore {
     private static final String EXPIRED =
             "directory = PRESENT and endedAt <= :before and dueAt <= :now and outputs = COMPLETE and state <> LOST";
 
+    private static final int RUNS_AT_ONCE = 1000;
+
     @PersistenceContext
     EntityManager entities;
 
@@ -80,25 +82,28 @@ public class DatabaseJobStore implements JobStore {
             conditions.add("state in ?", search.states());
         }
         search.text().ifPresent(text -> conditions.contains("searchText", text));
-        search.parentId().ifPresent(parent -> conditions.add("parentId = ?", parent));
+        search.label().ifPresent(label -> conditions.add("locate(?, labels) > 0", "\n" + label + "\n"));
+        conditions.add("listed = ?", true);
         search.before().ifPresent(position -> conditions.add("seq < ?", position));
         return conditions.newest(entities, Job.class, search.limit());
     }
 
     @Override
     public List<Job> active() {
-        return jobs("where state in :states").setParameter("states", ACTIVE).getResultList();
+        return jobs("where state in :states and runs = 0 and held = false")
+                .setParameter("states", ACTIVE)
+                .getResultList();
     }
 
     @Override
     public List<Job> unfinished() {
-        return jobs("where outputs = PENDING order by seq").getResultList();
+        return jobs("where outputs = PENDING and runs = 0 order by seq").getResultList();
     }
 
     @Override
     public Map<JobState, Long> countByState() {
         return entities
-                .createQuery("select state, count(*) from Job group by state", Object[].class)
+                .createQuery("select state, count(*) from Job where runs = 0 group by state", Object[].class)
                 .getResultList()
                 .stream()
                 .collect(Collectors.toMap(row -> (JobState) row[0], row -> (Long) row[1]));
@@ -128,12 +133,21 @@ public class DatabaseJobStore implements JobStore {
     }
 
     @Override
+    public List<Job> unmeasured(Lane lane, int limit) {
+        return in(lane, "from Job", "unmeasured = true order by endedAt", Map.of(), Job.class)
+                .setMaxResults(limit)
+                .getResultList();
+    }
+
+    @Override
     public Set<Lane> personalLanes(Optional<Instant> endedBefore, Instant now) {
         Function<String, TypedQuery<Object[]>> having = work -> entities.createQuery(
-                "select distinct cluster, ownerId, clusterAccount from Job where personal = true and " + work,
+                "select distinct cluster, ownerId, clusterAccount from Job where personal = true and runs = 0 and held = false and "
+                        + work,
                 Object[].class);
         return Stream.concat(
-                        Stream.of("outputs = PENDING", "abandoned = true").map(having),
+                        Stream.of("outputs = PENDING", "abandoned = true", "unmeasured = true")
+                                .map(having),
                         endedBefore.stream()
                                 .map(time -> having.apply(EXPIRED)
                                         .setParameter("before", time)
@@ -145,7 +159,8 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     public long unfinishedOf(String ownerId) {
-        return entities.createQuery("select count(*) from Job where ownerId = :owner and state in :states", Long.class)
+        return entities.createQuery(
+                        "select count(*) from Job where ownerId = :owner and state in :states and runs = 0", Long.class)
                 .setParameter("owner", ownerId)
                 .setParameter("states", EnumSet.range(JobState.ACCEPTED, JobState.STAGING_OUT))
                 .getSingleResult();
@@ -161,11 +176,12 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     public List<Job> lease(Lane lane, Work work, int limit, String holder, Instant now, Instant until) {
-        String due = "state in :states and dueAt <= :now and "
+        String ready = "state in :states and "
                 + (work == Work.FETCH
                         ? "outputs = PENDING"
-                        : "cancelRequested = false and heavy = " + (work == Work.SUBMIT_HEAVY)
+                        : "cancelRequested = false and held = false and heavy = " + (work == Work.SUBMIT_HEAVY)
                                 + " and ownerId not in (select id from User where disabled = true)");
+        String due = ready + " and dueAt <= :now";
         Map<String, Object> parameters = Map.of(
                 "now",
                 now,
@@ -201,6 +217,23 @@ public class DatabaseJobStore implements JobStore {
                         .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until))));
             }
         }
+        if (work != Work.FETCH) {
+            // Even those that are not quite due, so that they go out as one array.
+            leased.stream()
+                    .flatMap(job -> job.parentId().stream())
+                    .findFirst()
+                    .ifPresent(sweep -> in(
+                                    lane,
+                                    "from Job",
+                                    ready + " and parentId = :sweep and (lease is null or dueAt <= :now) order by seq",
+                                    parameters,
+                                    Job.class)
+                            .setParameter("sweep", sweep)
+                            .setMaxResults(Math.max(0, RUNS_AT_ONCE - leased.size()))
+                            .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                            .getResultList()
+                            .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until)))));
+        }
         return leased;
     }
 
@@ -210,7 +243,7 @@ public class DatabaseJobStore implements JobStore {
                 ? "personal = true and ownerId = :owner and clusterAccount = :account"
                 : "personal = false";
         TypedQuery<T> query = entities.createQuery(
-                        select + " where cluster = :cluster and " + whose + " and " + clauses, type)
+                        select + " where cluster = :cluster and runs = 0 and " + whose + " and " + clauses, type)
                 .setParameter("cluster", lane.cluster());
         lane.person()
                 .ifPresent(person ->

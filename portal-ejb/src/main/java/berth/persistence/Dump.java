@@ -55,7 +55,8 @@ public final class Dump {
             new Table("job_event", 1),
             new Table("queue_pause", 2),
             new Table("cluster_account", 4),
-            new Table("audit_event", 4));
+            new Table("audit_event", 4),
+            new Table("saved_template", 6));
 
     private static final int HOLDS_SINCE = 3;
 
@@ -65,6 +66,9 @@ public final class Dump {
     /** Restored jobs may have gone on since, so each counts as perhaps submitted, and is looked for on its cluster first. */
     private static final String HOLD =
             "update job set open_attempts = open_attempts + 1, restored_from = coalesce(restored_from, ?), lease = null, due_at = accepted_at where state in ('ACCEPTED', 'STAGING_IN')";
+
+    private static final String WITH_RUNS =
+            " in (select public_id from job where public_id = ? union select public_id from job where parent_id = ?)";
 
     private Dump() {}
 
@@ -106,13 +110,14 @@ public final class Dump {
         }
     }
 
-    /** The rows of one job alone, with no first line. */
+    /** The rows of one job alone, or of a sweep and the runs that it brought, with no first line. */
     static void writeJob(Connection database, String id, Writer out) throws SQLException, IOException {
         long rows = 0;
         for (String table : List.of("job", "job_record", "job_event")) {
-            try (PreparedStatement query = database.prepareStatement(
-                    "select * from " + table + " where " + (table.equals("job") ? "public_id" : "job_id") + " = ?")) {
+            try (PreparedStatement query = database.prepareStatement("select * from " + table + " where "
+                    + (table.equals("job") ? "public_id" : "job_id") + WITH_RUNS + " order by 1")) {
                 query.setString(1, id);
+                query.setString(2, id);
                 rows += write(query, table, out);
             }
         }
@@ -121,10 +126,11 @@ public final class Dump {
 
     static void loadJob(BufferedReader in, Connection database, String id) throws SQLException, IOException {
         database.setAutoCommit(false);
-        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id = ?")) {
+        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id" + WITH_RUNS)) {
             insert(in, database);
             hold.setNull(1, Types.TIMESTAMP_WITH_TIMEZONE);
             hold.setString(2, id);
+            hold.setString(3, id);
             hold.executeUpdate();
             continueNumbering(database, Integer.MAX_VALUE);
             database.commit();

@@ -50,6 +50,12 @@ final class Warnings {
         if (chosen.mayLandElsewhere()) {
             warnings.add(Message.of("warning.mixed-nodes", queue));
         }
+        if (job.parameters().runs().size() > 1
+                && !job.keptElsewhere().isEmpty()
+                && !String.valueOf(job.fields().get("output")).contains("{{")) {
+            warnings.add(Message.of(
+                    "warning.same-place", job.keptElsewhere().get(0).to().orElseThrow()));
+        }
         chosen.outage()
                 .ifPresent(cause -> warnings.add(Message.of(
                         "warning.unreachable", chosen.queue().cluster().name(), cause)));

@@ -5,6 +5,7 @@ import berth.catalogue.Finding;
 import berth.catalogue.Queue;
 import berth.description.JobDescription;
 import berth.ldap.Sources;
+import berth.mail.SmtpMailer;
 import berth.persistence.Database;
 import berth.placement.Plan;
 import berth.placement.Planner;
@@ -55,6 +56,7 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
                     Pem.keyStore(https, Secrets.random(20));
                     return https.certificateFile().toString();
                 }));
+        settings.mail().ifPresent(mail -> attempt(report, "mail", "connect", "mend.mail", new SmtpMailer(mail)::check));
         try (Assembly assembly = new Assembly(home, settings, false)) {
             assembly.people.ifPresent(people -> attempt(report, "signIn", "ldap", "mend.directory", people::check));
             assembly.provider.ifPresent(

@@ -78,6 +78,9 @@ public class RunningSite implements Site {
     @Inject
     DutyStore dutyStore;
 
+    @Inject
+    Errands errands;
+
     @Resource(lookup = "java:/BerthDS")
     DataSource database;
 
@@ -117,6 +120,7 @@ public class RunningSite implements Site {
                 receipts);
         started.dispatcher().start();
         started.feed().start(threads);
+        errands.start(duties, started.dispatcher()::wake, threads);
         parts = Optional.of(started);
     }
 
@@ -124,6 +128,7 @@ public class RunningSite implements Site {
         Optional<Parts> stopping = parts;
         parts = Optional.empty();
         stopping.ifPresent(running -> {
+            errands.stop();
             running.feed().close();
             running.dispatcher().close();
             running.assembly().close();
@@ -254,5 +259,10 @@ public class RunningSite implements Site {
     @Override
     public void wake(Lane lane) {
         parts.ifPresent(running -> running.dispatcher().wake(lane));
+    }
+
+    @Override
+    public void wakeStudies() {
+        errands.wake();
     }
 }

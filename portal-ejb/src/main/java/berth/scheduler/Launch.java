@@ -21,4 +21,18 @@ public record Launch(Ticket ticket, JobDescription job, Candidate place) {
                 plan.job(),
                 chosen);
     }
+
+    /** Of a sweep, its run with this number. */
+    public Launch run(int number, JobDescription run, String runId) {
+        return new Launch(
+                new Ticket(
+                        runId,
+                        Ticket.tokenOfRun(ticket.token(), number),
+                        ticket.area(),
+                        Optional.empty(),
+                        ticket.reservation(),
+                        ticket.restartable()),
+                run,
+                place);
+    }
 }

@@ -47,6 +47,9 @@ public interface Scheduler extends AutoCloseable {
     /** At most {@code length} bytes of a log, or of a file in the working directory. */
     byte[] read(Ticket ticket, String name, long offset, int length) throws IOException;
 
+    /** By token, what these jobs used. They have ended. */
+    Map<String, Consumption> consumption(List<Ticket> tickets) throws IOException;
+
     /** Removes the working directory and the logs of a job that is done. The program still cannot start again. */
     void remove(Ticket ticket) throws IOException;
 

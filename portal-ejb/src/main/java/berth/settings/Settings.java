@@ -31,7 +31,8 @@ public record Settings(
         Web web,
         SignIn signIn,
         Limits limits,
-        Transfers transfers) {
+        Transfers transfers,
+        Optional<Mail> mail) {
     /** The name of this machine as a cluster, and of the embedded directory that publishes it. */
     public static final String LOCAL = "local";
 
@@ -156,6 +157,7 @@ public record Settings(
         clusters.forEach(cluster -> named.addAll(cluster.ssh().namedFiles()));
         named.addAll(signIn.namedFiles());
         named.addAll(transfers.namedFiles());
+        mail.ifPresent(server -> named.addAll(server.namedFiles()));
         web.https().ifPresent(https -> named.addAll(List.of(https.certificateFile(), https.keyFile())));
         return named;
     }

@@ -46,7 +46,8 @@ final class SettingsReader {
                         "proxies",
                         "signIn",
                         "limits",
-                        "transfers"),
+                        "transfers",
+                        "mail"),
                 Map.of("port", "listen"));
         Settings.Listen listen =
                 fields.text("listen", SettingsReader::listen).orElse(new Settings.Listen("127.0.0.1", 8080));
@@ -83,6 +84,7 @@ final class SettingsReader {
         Transfers transfers = fields.value(
                         "transfers", node -> Transfers.read(fields.nested("transfers", node, Transfers.KEYS), home))
                 .orElse(Transfers.none(home));
+        Optional<Mail> mail = fields.value("mail", node -> Mail.read(fields.nested("mail", node, Mail.KEYS), home));
         Set<String> clusterNames = new HashSet<>();
         ClusterReader cluster = new ClusterReader(home, sources, signIn);
         List<Optional<Settings.Cluster>> clusters = fields.list(
@@ -99,7 +101,8 @@ final class SettingsReader {
                 web,
                 signIn,
                 limits,
-                transfers);
+                transfers,
+                mail);
     }
 
     private static Settings.Listen listen(String text) {

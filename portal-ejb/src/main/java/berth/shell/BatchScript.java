@@ -25,7 +25,11 @@ final class BatchScript {
     private static final String FINISH = """
             # Its room is taken now, since the program may fill the disk.
             printf '%200s\\n' '' >"$control/exit.new"
-            finish() { echo "$*" 1<>"$control/exit.new" && /bin/mv -f "$control/exit.new" "$control/exit"; exit "$1"; }
+            finish() {
+              { echo "$SECONDS"; times; } 2>/dev/null >"$control/times"
+              echo "$*" 1<>"$control/exit.new" && /bin/mv -f "$control/exit.new" "$control/exit"
+              exit "$1"
+            }
             trap ': >"$control/signal"' TERM
             """;
 

@@ -1,6 +1,7 @@
 package berth.shell;
 
 import berth.scheduler.Admission;
+import berth.scheduler.Consumption;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
@@ -59,6 +60,19 @@ public interface BatchSystem {
     List<Copy> history(List<String> ids) throws IOException;
 
     void cancel(List<Ticket> tickets) throws IOException;
+
+    /** Stops these copies of runs, for a scheduler whose arrays {@link #cancel} cannot reach into by a token. */
+    default void cancelListed(List<Copy> copies) throws IOException {}
+
+    /** By token, what the jobs used that accounting has the ending of. Empty if there is no accounting. */
+    default Optional<Map<String, Consumption>> accounted(List<Ticket> tickets) throws IOException {
+        return Optional.empty();
+    }
+
+    /** Whether every process of an MPI job descends from its batch script, whose own count of CPU time then covers them. */
+    default boolean keepsRanksAsChildren() {
+        return false;
+    }
 
     /** The kill that the scheduler reported in a job's stderr, which outlasts the scheduler's own memory. */
     Optional<Ending> killIn(String stderr, String id);

@@ -56,6 +56,15 @@ final class Listings {
         return call();
     }
 
+    /** From the last listing if that has them all, else from a fresh one. */
+    synchronized List<BatchSystem.Copy> copiesOf(List<String> tokens) throws IOException {
+        Map<String, List<BatchSystem.Copy>> listed =
+                trouble.isEmpty() && latest.keySet().containsAll(tokens) ? latest : fresh();
+        return tokens.stream()
+                .flatMap(token -> listed.getOrDefault(token, List.of()).stream())
+                .toList();
+    }
+
     void expectChange() {
         expectingChange = true;
     }

@@ -3,24 +3,31 @@ package berth.shell;
 import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
+import berth.scheduler.Consumption;
 import berth.scheduler.Delivery;
 import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
+import berth.text.DataSize;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A {@link WorkingArea} that is reached through bash. */
 record ShellArea(Shell shell, String path) implements WorkingArea {
     private static final String CONTROL = Bash.resource(ShellArea.class, "control.sh");
+
+    /** As bash's {@code times} prints it, in any locale. */
+    private static final Pattern CPU_TIME = Pattern.compile("(\\d{1,9})m(\\d{1,2})[.,](\\d{3})s");
 
     @Override
     public Map<String, Admission> stage(List<Submission> submissions) throws IOException {
@@ -84,6 +91,37 @@ record ShellArea(Shell shell, String path) implements WorkingArea {
 
     private static String directories(Ticket ticket) {
         return Bash.path(ticket.controlDirectory()) + " " + Bash.path(ticket.workingDirectory()) + " ";
+    }
+
+    @Override
+    public Map<String, Consumption> noted(List<Ticket> tickets) throws IOException {
+        String script = tickets.stream()
+                .map(ticket -> "noted " + Bash.path(ticket.controlDirectory()) + "\n")
+                .collect(Collectors.joining());
+        return shell.run(CONTROL + script, reply -> {
+            Map<String, Consumption> noted = new HashMap<>();
+            for (Ticket ticket : tickets) {
+                String times = reply.next();
+                noted.put(
+                        ticket.token(),
+                        new Consumption(
+                                number(times.lines().findFirst().orElse("")).map(Duration::ofSeconds),
+                                CPU_TIME.matcher(times)
+                                        .results()
+                                        .map(time -> Duration.ofMinutes(Long.parseLong(time.group(1)))
+                                                .plusMillis(Long.parseLong(time.group(2) + time.group(3))))
+                                        .reduce(Duration::plus),
+                                number(reply.next()).map(kibibytes -> new DataSize(kibibytes << 10)),
+                                true));
+            }
+            return noted;
+        });
+    }
+
+    private static Optional<Long> number(String text) {
+        return Optional.of(text.strip())
+                .filter(digits -> digits.matches("\\d{1,10}"))
+                .map(Long::parseLong);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package berth.shell;
 
 import berth.description.Output;
+import berth.placement.Reservation;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
+import berth.scheduler.Consumption;
 import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
 import berth.scheduler.Launch;
@@ -12,6 +14,7 @@ import berth.scheduler.Room;
 import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
+import berth.text.DataSize;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -171,8 +174,35 @@ public final class ShellScheduler implements Scheduler {
         } finally {
             // A full disk stops the seal, and must not keep the job running.
             system.cancel(tickets);
+            List<String> runs =
+                    tickets.stream().filter(Ticket::isRun).map(Ticket::token).toList();
+            if (!runs.isEmpty()) {
+                system.cancelListed(listings.copiesOf(runs));
+            }
             listings.expectChange();
         }
+    }
+
+    @Override
+    public Map<String, Consumption> consumption(List<Ticket> tickets) throws IOException {
+        Optional<Map<String, Consumption>> accounted = system.accounted(tickets);
+        Map<String, Consumption> used = new HashMap<>(accounted.orElse(Map.of()));
+        List<Ticket> others = tickets.stream()
+                .filter(ticket -> !used.containsKey(ticket.token()))
+                .toList();
+        Map<String, Consumption> noted = others.isEmpty() ? Map.of() : area.noted(others);
+        for (Ticket ticket : others) {
+            Consumption own = Objects.requireNonNull(noted.get(ticket.token()));
+            Reservation reserved = ticket.reservation();
+            used.put(
+                    ticket.token(),
+                    new Consumption(
+                            own.elapsed(),
+                            own.cpu().filter(any -> !reserved.jobType().usesMpi() || system.keepsRanksAsChildren()),
+                            own.peakMemory().map(all -> new DataSize(all.bytes() / reserved.ranks())),
+                            accounted.isEmpty()));
+        }
+        return used;
     }
 
     @Override

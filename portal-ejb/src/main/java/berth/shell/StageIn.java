@@ -17,11 +17,13 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -68,11 +70,22 @@ final class StageIn {
                 .append("receive " + Bash.path(submissions.get(0).ticket().area()) + " "
                         + Instant.now().toEpochMilli() + "\n");
         boolean copies = false;
+        Map<Object, String> sent = new HashMap<>();
+        // A job's parts are removed once it is in place, so those that several jobs need go with the last of them.
+        Map<Object, Ticket> lastWith = new HashMap<>();
+        for (Submission submission : submissions) {
+            for (Path file : inPlace.contains(submission.ticket().token())
+                    ? List.<Path>of()
+                    : submission.files().values()) {
+                lastWith.put(identity(file), submission.ticket());
+            }
+        }
         for (Submission submission : submissions) {
             Ticket ticket = submission.ticket();
             StringBuilder parts = new StringBuilder();
-            Optional<String> noRoom =
-                    inPlace.contains(ticket.token()) ? Optional.empty() : sendLarge(shell, submission, parts);
+            Optional<String> noRoom = inPlace.contains(ticket.token())
+                    ? Optional.empty()
+                    : sendLarge(shell, submission, lastWith, sent, parts);
             if (noRoom.isPresent()) {
                 return submissions.stream()
                         .collect(Collectors.toMap(
@@ -80,7 +93,7 @@ final class StageIn {
                                 each -> new Admission.Later(Message.of(
                                         "waiting.staging", noRoom.get().strip()))));
             }
-            copies |= !parts.isEmpty();
+            copies |= !parts.isEmpty() || submission.ticket().isRun();
             script.append("stage %s %s %s %s"
                     .formatted(
                             submission
@@ -114,22 +127,40 @@ final class StageIn {
     }
 
     /**
+     * @param sent where the parts of each file are that has gone up
      * @param arguments receives where the parts of each file are, and its name
      * @return why the cluster could not store them, if it could not
      */
-    private static Optional<String> sendLarge(Shell shell, Submission submission, StringBuilder arguments)
+    private static Optional<String> sendLarge(
+            Shell shell,
+            Submission submission,
+            Map<Object, Ticket> lastWith,
+            Map<Object, String> sent,
+            StringBuilder arguments)
             throws IOException {
         for (Map.Entry<String, Path> file : submission.files().entrySet()) {
             if (Files.size(file.getValue()) > LargeFiles.PART) {
-                String parts = submission.ticket().controlDirectory() + "/parts/" + Secrets.sha256(file.getValue());
-                Optional<String> failure = new LargeFiles(shell).send(file.getValue(), parts);
-                if (failure.isPresent()) {
-                    return failure;
+                Object identity = identity(file.getValue());
+                String parts = sent.get(identity);
+                if (parts == null) {
+                    parts = lastWith.getOrDefault(identity, submission.ticket()).controlDirectory() + "/parts/"
+                            + Secrets.sha256(file.getValue());
+                    Optional<String> failure = new LargeFiles(shell).send(file.getValue(), parts);
+                    if (failure.isPresent()) {
+                        return failure;
+                    }
+                    sent.put(identity, parts);
                 }
                 arguments.append(' ').append(Bash.path(parts)).append(' ').append(Bash.quote(file.getKey()));
             }
         }
         return Optional.empty();
+    }
+
+    /** The same for all hard links to one file, as the runs of a sweep have them. */
+    private static Object identity(Path file) throws IOException {
+        return Objects.requireNonNullElse(
+                Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
     }
 
     private static Map<String, Admission> outcomes(List<Submission> submissions, Reply reply) throws IOException {
@@ -161,6 +192,8 @@ final class StageIn {
         TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
+        Map<Object, String> packed = new HashMap<>();
+        boolean linked = false;
         for (Submission submission : submissions) {
             String token = submission.ticket().token();
             byte[] script = submission.script().getBytes(UTF_8);
@@ -169,10 +202,23 @@ final class StageIn {
                 if (Files.size(file.getValue()) > LargeFiles.PART) {
                     continue;
                 }
+                String name = token + "/work/" + file.getKey();
+                String first = packed.putIfAbsent(identity(file.getValue()), name);
+                if (first != null) {
+                    TarArchiveEntry link = new TarArchiveEntry(name, TarArchiveEntry.LF_LINK);
+                    link.setLinkName(first);
+                    tar.putArchiveEntry(link);
+                    tar.closeArchiveEntry();
+                    linked = true;
+                    continue;
+                }
                 try (InputStream in = new BufferedInputStream(Files.newInputStream(file.getValue()))) {
-                    add(tar, token + "/work/" + file.getKey(), Files.size(file.getValue()), in);
+                    add(tar, name, Files.size(file.getValue()), in);
                 }
             }
+        }
+        if (linked) {
+            add(tar, "linked", 0, new ByteArrayInputStream(new byte[0]));
         }
         // tar does not notice an archive that is cut between two files.
         add(tar, "complete", 0, new ByteArrayInputStream(new byte[0]));

@@ -3,6 +3,7 @@ package berth.shell;
 import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
+import berth.scheduler.Consumption;
 import berth.scheduler.Delivery;
 import berth.scheduler.RemoteFile;
 import berth.scheduler.Room;
@@ -35,6 +36,9 @@ public interface WorkingArea extends AutoCloseable {
 
     /** At most {@code length} bytes of a log, or of a file in the working directory. */
     byte[] read(Ticket ticket, String name, long offset, int length) throws IOException;
+
+    /** By token, what each batch script noted of its own use. Its peak memory is that of all processes together. */
+    Map<String, Consumption> noted(List<Ticket> tickets) throws IOException;
 
     /** Removes all of a job but its claim and its exit code, which go on guarding against a second run. */
     void remove(Ticket ticket) throws IOException;

@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import berth.scheduler.Admission;
+import berth.scheduler.Consumption;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
@@ -25,9 +26,11 @@ public final class Slurm implements BatchSystem {
     private static final String SUBMIT = Bash.resource(Slurm.class, "submit.sh");
 
     private final Shell shell;
+    private final ArraySubmitter arrays;
 
     public Slurm(Shell shell) {
         this.shell = shell;
+        arrays = new ArraySubmitter(shell);
     }
 
     @Override
@@ -37,6 +40,18 @@ public final class Slurm implements BatchSystem {
 
     @Override
     public Map<String, Admission> submit(List<Ticket> tickets) throws IOException {
+        Map<String, Admission> admissions =
+                arrays.submit(tickets.stream().filter(Ticket::isRun).toList());
+        List<Ticket> rest = tickets.stream()
+                .filter(ticket -> !admissions.containsKey(ticket.token()))
+                .toList();
+        if (!rest.isEmpty()) {
+            admissions.putAll(submitEach(rest));
+        }
+        return admissions;
+    }
+
+    private Map<String, Admission> submitEach(List<Ticket> tickets) throws IOException {
         String script = tickets.stream()
                 .map(ticket -> "submit " + Bash.path(ticket.controlDirectory()) + " "
                         + Bash.path(ticket.workingDirectory()) + "\n")
@@ -62,7 +77,7 @@ public final class Slurm implements BatchSystem {
     public List<Copy> list() throws IOException {
         return SlurmReplies.queue(shell.runAfterLogin(
                 CLEAN
-                        + "SLURM_TIME_FORMAT=%s attempt squeue --user=\"$UID\" --all --states=all --noheader --Format='JobID:0|,State:0|,exit_code:0|,Reason:0|,Name:0|,StartTime:0'",
+                        + "SLURM_TIME_FORMAT=%s attempt squeue --user=\"$UID\" --all --array --states=all --noheader --Format='JobArrayID:0|,State:0|,exit_code:0|,Reason:0|,Name:0|,StartTime:0'",
                 Reply::succeeded));
     }
 
@@ -84,17 +99,52 @@ public final class Slurm implements BatchSystem {
         // It fails on a cluster without accounting, and must not hold the round up while slurmdbd hangs.
         return SlurmReplies.accounting(shell.runAfterLogin(
                 CLEAN
-                        + "attempt timeout 10 sacct --noheader --parsable2 --format=JobIDRaw,State,ExitCode,JobName --jobs="
+                        + "attempt timeout 10 sacct --noheader --parsable2 --format=JobID,State,ExitCode,JobName --jobs="
                         + Bash.quote(String.join(",", ids)),
                 reply -> reply.next().equals("0") ? reply.next() : ""));
     }
 
     @Override
     public void cancel(List<Ticket> tickets) throws IOException {
-        String commands = tickets.stream()
-                .map(ticket -> "scancel --quiet --user=\"$UID\" --name=" + NAME_PREFIX + ticket.token())
-                .collect(Collectors.joining(" &&\n"));
-        shell.runAfterLogin(CLEAN + "cancel() {\n" + commands + "\n}\nattempt cancel", Reply::succeeded);
+        scancel(tickets.stream()
+                .filter(ticket -> !ticket.isRun())
+                .map(ticket -> "--name=" + NAME_PREFIX + ticket.token())
+                .toList());
+    }
+
+    @Override
+    public void cancelListed(List<Copy> copies) throws IOException {
+        List<String> ids = copies.stream()
+                .filter(copy -> !(copy.status() instanceof Over))
+                .map(Copy::id)
+                .toList();
+        scancel(ids.isEmpty() ? List.of() : List.of(Bash.words(ids)));
+    }
+
+    private void scancel(List<String> choices) throws IOException {
+        if (!choices.isEmpty()) {
+            String commands = choices.stream()
+                    .map(choice -> "scancel --quiet --user=\"$UID\" " + choice)
+                    .collect(Collectors.joining(" &&\n"));
+            shell.runAfterLogin(CLEAN + "cancel() {\n" + commands + "\n}\nattempt cancel", Reply::succeeded);
+        }
+    }
+
+    @Override
+    public Optional<Map<String, Consumption>> accounted(List<Ticket> tickets) throws IOException {
+        String ids = tickets.stream()
+                .flatMap(ticket -> ticket.schedulerId().stream())
+                .collect(Collectors.joining(","));
+        return shell.runAfterLogin(
+                CLEAN + "attempt timeout 30 sacct --noheader --parsable2 --noconvert --format=" + Accounting.FORMAT
+                        + " --jobs=" + Bash.quote(ids),
+                reply -> {
+                    reply.next();
+                    String output = reply.next();
+                    return output.contains("accounting storage is disabled")
+                            ? Optional.empty()
+                            : Optional.of(Accounting.read(output, tickets));
+                });
     }
 
     @Override

@@ -12,17 +12,22 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads what Slurm prints. A row that cannot be read is passed over, and spoils no other. */
 final class SlurmReplies {
-    private static final String NAME = Slurm.NAME_PREFIX + "([a-z0-9]+)";
+    private static final String NAME = Slurm.NAME_PREFIX + "([a-z0-9]+(?:-\\d{1,4})?)";
+
+    /** Begins a line before a job's stderr that gives its other id. */
+    static final String ALIAS = "berth: also job ";
+
     private static final Pattern ID = Pattern.compile("^(\\d+)(?:;\\S+)?$", Pattern.MULTILINE);
-    private static final Pattern QUEUE_ROW =
-            Pattern.compile("(\\d+)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME + "(?:\\|(\\d{1,11})?[^|]*)?");
+    private static final Pattern QUEUE_ROW = Pattern.compile(
+            "(\\d+(?:_\\d{1,3})?)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME + "(?:\\|(\\d{1,11})?[^|]*)?");
     private static final Pattern ACCOUNTING_ROW =
-            Pattern.compile("(\\d+)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
-    private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^\\d+\\.\\w+\\|OUT_OF_MEMORY\\|");
+            Pattern.compile("(\\d+(?:_\\d{1,3})?)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
+    private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^[\\d_]+\\.\\w+\\|OUT_OF_MEMORY\\|");
     private static final Pattern FAILED_TASK = Pattern.compile("srun: error: (\\S+: tasks? [\\d,-]+: .+)");
 
     /** Bash reads these two as well, and case is ignored. */
@@ -62,7 +67,7 @@ final class SlurmReplies {
                             .map(Integer::parseInt)
                             .map(status -> exitCode(status >> 8 & 0xff, status & 0x7f));
                     return new BatchSystem.Copy(
-                            row.group(5),
+                            JobArray.token(row.group(5), row.group(1)),
                             row.group(1),
                             status(
                                     row.group(2),
@@ -79,12 +84,12 @@ final class SlurmReplies {
     /** A step that ran out of memory counts against its job, whatever the job's own row says. */
     static List<BatchSystem.Copy> accounting(String output) {
         List<BatchSystem.Copy> copies = new ArrayList<>();
-        // The steps follow their job. An id that was used before has another job's rows too.
-        for (String job : output.split("(?m)^(?=\\d+\\|)", -1)) {
+
+        for (String job : byJob(output)) {
             boolean outOfMemory = STEP_OUT_OF_MEMORY.matcher(job).find();
             rows(job, ACCOUNTING_ROW)
                     .forEach(row -> copies.add(new BatchSystem.Copy(
-                            row.group(5),
+                            JobArray.token(row.group(5), row.group(1)),
                             row.group(1),
                             status(
                                     outOfMemory ? "OUT_OF_MEMORY" : row.group(2),
@@ -93,6 +98,11 @@ final class SlurmReplies {
                                     new BatchSystem.Pending(Optional.empty())))));
         }
         return copies;
+    }
+
+    /** The steps follow their job. An id that was used before has another job's rows too. */
+    static List<String> byJob(String accounting) {
+        return List.of(accounting.split("(?m)^(?=[\\d_]+\\|)", -1));
     }
 
     /** From stderr, since accounting hears of a step only seconds after a script that ends with it. */
@@ -108,7 +118,7 @@ final class SlurmReplies {
         return signal == 0 ? code : 128 + signal;
     }
 
-    private static BatchSystem.Status status(String state, Optional<Integer> exitCode, BatchSystem.Pending ifPending) {
+    static BatchSystem.Status status(String state, Optional<Integer> exitCode, BatchSystem.Pending ifPending) {
         return switch (state) {
             case "PENDING", "REQUEUED", "REQUEUE_HOLD" -> ifPending;
             case "COMPLETED" -> new BatchSystem.Over(Ending.EXITED, Optional.of(0));
@@ -124,7 +134,10 @@ final class SlurmReplies {
 
     /** Only lines about this job count, since a job may print the log of another. */
     static Optional<Ending> killIn(String stderr, String id) {
-        String job = Pattern.quote(id);
+        String job = Stream.concat(
+                        Stream.of(Pattern.quote(id)),
+                        rows(stderr, Pattern.compile(ALIAS + "(\\d+)")).limit(1).map(row -> row.group(1)))
+                .collect(Collectors.joining("|", "(?:", ")"));
         String cancelled = "\\*\\*\\* JOB " + job + " ON \\S+ CANCELLED AT \\S+ ";
         Predicate<String> says =
                 pattern -> Pattern.compile(pattern).matcher(stderr).find();

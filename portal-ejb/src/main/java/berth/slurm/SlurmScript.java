@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class SlurmScript {
     private static final String MEMORY_KILLS = """
 # The kernel may have killed a child for memory, of which Slurm would tell only after this script has ended.
-for group in $(grep -os "/.*/job_$id" /proc/self/cgroup | sort -u); do
+for group in $(grep -os "/.*/job_$SLURM_JOB_ID" /proc/self/cgroup | sort -u); do
   ! grep -qs '^oom_kill [1-9]' "/sys/fs/cgroup$group/memory.events" "/sys/fs/cgroup/memory$group"/{.,step_batch,step_batch/task_0}/memory.oom_control ||
     echo "berth: oom-kill event in StepId=$id.batch" >&2
 done""";
@@ -32,6 +32,10 @@ done""";
                         Stream.of("#!/bin/bash -l"), options(launch).stream().map(option -> "#SBATCH --" + option))
                 .toList();
         List<String> setUp = new ArrayList<>();
+        if (launch.ticket().isRun()) {
+            // An element of an array has a number of its own too, and Slurm's messages go by that.
+            setUp.add("echo \"" + SlurmReplies.ALIAS + "$SLURM_JOB_ID\" >\"$control/alias\"");
+        }
         for (Softenv softenv : launch.place().software().softenvs()) {
             setUp.add(softenv.module()
                             .map(name -> "module load " + Bash.quote(name) + " || ")
@@ -48,7 +52,14 @@ done""";
             // srun takes this for an exact figure, and warns. Without it, it spreads the ranks over the allocation.
             setUp.add("unset SLURM_NTASKS_PER_NODE");
         }
-        return new BatchSystem.Dialect(header, "$SLURM_JOB_ID", setUp, launcher(launch), List.of(MEMORY_KILLS));
+        return new BatchSystem.Dialect(
+                header,
+                launch.ticket().isRun()
+                        ? "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
+                        : "$SLURM_JOB_ID",
+                setUp,
+                launcher(launch),
+                List.of(MEMORY_KILLS));
     }
 
     private static List<String> options(Launch launch) {

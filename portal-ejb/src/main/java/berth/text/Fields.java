@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Reads the fields of one mapping. It collects every error with its field and line, and does not stop at the first. */
 public final class Fields {
@@ -21,8 +22,10 @@ public final class Fields {
     /** @param foreign other systems' keys, in {@link Spelling#key} form, and ours for each */
     public static Fields of(Node root, List<String> known, Map<String, String> foreign) {
         if (!(root instanceof Node.Mapping || root instanceof Node.Absent)) {
-            throw new InvalidInput(
-                    List.of(new InputError("", root.line(), Message.of("value.not-mapping", known.get(0)))));
+            throw new InvalidInput(List.of(new InputError(
+                    "",
+                    root.line(),
+                    Message.of("value.not-mapping", known.stream().findFirst().orElse("name")))));
         }
         return new Fields(root, "", Optional.empty(), known, foreign, new ArrayList<>());
     }
@@ -70,6 +73,13 @@ public final class Fields {
         return Optional.ofNullable(pairs.get(name))
                 .map(Node.Pair::value)
                 .filter(value -> !(value instanceof Node.Absent));
+    }
+
+    /** Puts another value in the place of one that is written. */
+    public void replace(String name, UnaryOperator<Node> change) {
+        value(name, change)
+                .ifPresent(value ->
+                        pairs.computeIfPresent(name, (same, pair) -> new Node.Pair(pair.key(), value, pair.line())));
     }
 
     /** Each field that is written, under Berth's spelling of its key. */

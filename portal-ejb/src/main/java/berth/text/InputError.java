@@ -11,6 +11,8 @@ public record InputError(String field, Optional<Integer> line, Message message) 
 
     @Override
     public String toString() {
-        return line.map(number -> "line " + number + ": ").orElse("") + (field.isEmpty() ? "" : field + ": ") + message;
+        return line.map(number -> Message.of("value.line", number) + " ").orElse("")
+                + (field.isEmpty() ? "" : field + ": ")
+                + message;
     }
 }

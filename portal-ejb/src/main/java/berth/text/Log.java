@@ -35,7 +35,7 @@ public final class Log {
 
     private static Object[] tamed(Object[] arguments) {
         return Stream.of(arguments)
-                .map(each -> each instanceof Throwable ? each : line(each.toString()))
+                .map(each -> each instanceof Throwable ? each : line(Language.EN.speaking(each::toString)))
                 .toArray();
     }
 

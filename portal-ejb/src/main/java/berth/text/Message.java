@@ -1,6 +1,8 @@
 package berth.text;
 
+import jakarta.json.JsonArray;
 import jakarta.json.JsonNumber;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import java.text.MessageFormat;
 import java.time.Duration;
@@ -8,53 +10,79 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ResourceBundle;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Something to tell a user, as a code in {@code messages.properties} with arguments, so that it can be translated. */
 public record Message(String code, List<Object> arguments) {
-    private static final Map<String, MessageFormat> FORMATS = new ConcurrentHashMap<>();
+    private record Key(Language language, String code) {}
+
+    private static final Map<Key, MessageFormat> FORMATS = new ConcurrentHashMap<>();
 
     public static Message of(String code, Object... arguments) {
         return new Message(code, List.of(arguments));
     }
 
+    /** In the thread's {@link Language}. */
     public String text() {
         MessageFormat format = FORMATS.computeIfAbsent(
-                code,
-                any -> new MessageFormat(
-                        ResourceBundle.getBundle("berth.text.messages", Locale.ROOT)
+                new Key(Language.current(), code),
+                key -> new MessageFormat(
+                        key.language()
+                                .bundle("berth.text.messages", Message.class.getClassLoader())
                                 .getString(code),
-                        Locale.ROOT));
-        Object[] plain = plainArguments().toArray();
+                        key.language() == Language.EN
+                                ? Locale.ROOT
+                                : Locale.forLanguageTag(key.language().toString())));
+        Object[] plain = arguments.stream().map(Message::plain).toArray();
         synchronized (format) {
             return format.format(plain);
         }
     }
 
-    /** The arguments as a JSON array, for storing beside the code. */
+    /** The arguments as a JSON array, for storing beside the code. Times and other messages stay translatable. */
     public String storedArguments() {
-        return Json.value(plainArguments()).toString();
+        return Json.value(storable()).toString();
+    }
+
+    private List<Object> storable() {
+        return arguments.stream()
+                .map(each -> {
+                    if (each instanceof Message inner) {
+                        return Json.object("code", inner.code, "arguments", inner.storable());
+                    }
+                    return each instanceof Duration time
+                            ? Json.object("seconds", time)
+                            : Language.EN.speaking(() -> plain(each));
+                })
+                .toList();
     }
 
     public static Message stored(String code, String arguments) {
-        return new Message(
-                code,
-                Json.parse(arguments).asJsonArray().stream()
-                        .<Object>map(each -> each instanceof JsonNumber number
-                                ? number.longValue()
-                                : ((JsonString) each).getString())
-                        .toList());
+        return stored(code, Json.parse(arguments).asJsonArray());
     }
 
-    private List<Object> plainArguments() {
-        return arguments.stream().map(Message::plain).toList();
+    private static Message stored(String code, JsonArray arguments) {
+        return new Message(
+                code,
+                arguments.stream()
+                        .<Object>map(each -> {
+                            if (each instanceof JsonObject object) {
+                                return Json.number(object, "seconds")
+                                        .<Object>map(Duration::ofSeconds)
+                                        .orElseGet(() ->
+                                                stored(object.getString("code"), object.getJsonArray("arguments")));
+                            }
+                            return each instanceof JsonNumber number
+                                    ? number.longValue()
+                                    : ((JsonString) each).getString();
+                        })
+                        .toList());
     }
 
     private static Object plain(Object argument) {
         if (argument instanceof Duration time) {
-            return Times.format(time);
+            return Times.inWords(time);
         }
         if (argument instanceof Collection<?> items) {
             return items.stream().map(item -> plain(item).toString()).collect(Collectors.joining(", "));

@@ -2,9 +2,11 @@ package berth.text;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Loose comparison of typed words. */
 public final class Spelling {
@@ -52,5 +54,13 @@ public final class Spelling {
             free = name + "-" + number;
         }
         return free;
+    }
+
+    /** The one whose name this is. */
+    public static <T extends Enum<T>> T constant(T[] all, String typed) {
+        return Stream.of(all)
+                .filter(each -> key(each.name()).equals(key(typed)))
+                .findFirst()
+                .orElseThrow(() -> new BadValue("value.choice", typed, List.of(all)));
     }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public final class Times {
     private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,6})-)?(\\d{1,6}):([0-5]?\\d):([0-5]?\\d)");
     private static final Pattern TWO_PARTS = Pattern.compile("(\\d{1,6}):(\\d{1,2})");
-    private static final Pattern TERM = Pattern.compile("\\G([\\d.,]+)\\h*([a-z]+)[\\h,]*");
+    private static final Pattern TERM = Pattern.compile("\\G([\\d.,]+)\\h*([a-zа-я]+)[\\h,]*");
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private Times() {}
@@ -60,10 +60,10 @@ public final class Times {
         int end = 0;
         while (term.find()) {
             long unit = switch (term.group(2)) {
-                case "s", "sec", "secs", "second", "seconds" -> 1;
-                case "m", "min", "mins", "minute", "minutes" -> 60;
-                case "h", "hr", "hrs", "hour", "hours" -> 3600;
-                case "d", "day", "days" -> 86_400;
+                case "s", "sec", "secs", "second", "seconds", "с", "сек" -> 1;
+                case "m", "min", "mins", "minute", "minutes", "мин" -> 60;
+                case "h", "hr", "hrs", "hour", "hours", "ч" -> 3600;
+                case "d", "day", "days", "д", "дн", "сут" -> 86_400;
                 case "w", "week", "weeks" -> 604_800;
                 default -> throw new BadValue("time.unreadable", typed);
             };
@@ -78,12 +78,22 @@ public final class Times {
 
     /** For example {@code 1 h 30 min}. {@link #parse} reads it back. */
     public static String format(Duration time) {
+        return format(time, "d h min s");
+    }
+
+    /** Likewise, in the thread's language. */
+    public static String inWords(Duration time) {
+        return format(time, Message.of("time.units").text());
+    }
+
+    private static String format(Duration time, String units) {
+        String[] unit = units.split(" ", -1);
         long days = time.toHours() > 72 ? time.toDays() : 0;
-        String text = term(days, "d")
-                + term(time.toHours() - days * 24, "h")
-                + term(time.toMinutesPart(), "min")
-                + term(time.toSecondsPart(), "s");
-        return text.isEmpty() ? "0 s" : text.strip();
+        String text = term(days, unit[0])
+                + term(time.toHours() - days * 24, unit[1])
+                + term(time.toMinutesPart(), unit[2])
+                + term(time.toSecondsPart(), unit[3]);
+        return text.isEmpty() ? "0 " + unit[3] : text.strip();
     }
 
     private static String term(long count, String unit) {

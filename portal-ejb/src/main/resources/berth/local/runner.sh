@@ -9,18 +9,29 @@ BERTH_LOCAL_JOB=$0 bash "$control/batch.sh" "$id" >>"$control/stdout.txt" 2>>"$c
 job=$!
 sleep "$seconds" &
 timer=$!
-wait -n
 
 # Launchers put their ranks in process groups, or even sessions, of their own. The environment shows whose they are.
+processes() { grep -lzxs "BERTH_LOCAL_JOB=$0" /proc/[0-9]*/environ | cut -d / -f 3; }
+
 signal_all() {
-  local file
-  # shellcheck disable=SC2013 # These names hold no spaces.
-  for file in $(grep -lzxs "BERTH_LOCAL_JOB=$0" /proc/[0-9]*/environ); do
-    file=${file#/proc/}
-    kill "-$1" "${file%/*}"
-  done
+  local pid
+  for pid in $(processes); do kill "-$1" "$pid"; done
   kill "-$1" 0
 }
+
+note_peak_memory() {
+  local peak=0 sum pid key size
+  while sleep 2; do
+    sum=0
+    for pid in $(processes); do
+      while read -r key size _; do [ "$key" != VmRSS: ] || sum=$((sum + size)); done <"/proc/$pid/status"
+    done
+    ((sum <= peak)) || { peak=$sum && echo "$peak" >"$control/peak"; }
+  done
+}
+
+note_peak_memory &
+wait -n
 
 if kill -0 "$job"; then
   kill -0 "$timer" || cause='ITS TIME LIMIT'

@@ -8,10 +8,19 @@ trace() {
   read -r exit <"$1/exit"
   [ ! -e "$1/signal" ] || signal=yes
   if [ -n "$exit${2-}" ]; then
-    stderr=$(tail -c 1000000 "$1/stderr.txt" | grep -aE 'CANCELLED AT|oom.kill|exceeded memory limit' | tail -n 100 | cut -c 1-400
+    stderr=$(head -c 100 "$1/alias"
+      tail -c 1000000 "$1/stderr.txt" | grep -aE 'CANCELLED AT|oom.kill|exceeded memory limit' | tail -n 100 | cut -c 1-400
       tail -c 100000 "$1/stderr.txt" | grep -a '^srun: error: ' | tail -n 5 | cut -c 1-400)
   fi
   say "$claim" "$exit" "$signal" "$stderr"
+} 2>/dev/null
+
+# noted CONTROL. Says the job's seconds and CPU times, and its peak memory in KiB.
+noted() {
+  local times='' peak=''
+  read -r -d '' -n 200 times <"$1/times"
+  read -r -n 20 peak <"$1/peak"
+  say "$times" "$peak"
 } 2>/dev/null
 
 # seal CONTROL WORD. Takes the claim with WORD unless a copy of the job has it, and prints the holder.
@@ -27,7 +36,7 @@ seal() {
 # remove CONTROL WORK. The claim and the exit code stay. A link in the place of WORK is not followed.
 remove() {
   [ -L "$2" ] || [ ! -d "$2" ] || find "$2" -xdev -type d ! -perm -u=rwx -exec chmod u+rwx {} ';'
-  rm -rf --one-file-system -- "$2" && rm -rf -- "$1"/{parts,inputs.sha256,batch.sh,program,stdout.txt,stderr.txt,exit.new,claim.??????}
+  rm -rf --one-file-system -- "$2" && rm -rf -- "$1"/{parts,inputs.sha256,batch.sh,program,stdout.txt,stderr.txt,exit.new,alias,times,peak,claim.??????}
 }
 
 # locate CONTROL WORK NAME. Sets "file". Links are followed only within the working directory, and never in the place of a log.

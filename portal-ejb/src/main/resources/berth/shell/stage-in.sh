@@ -4,13 +4,15 @@
 unpack() {
   (umask 077 && mkdir -p "$1/jobs" "$1/control" "$incoming") &&
     { [ -s "$1/since" ] || echo "$2" >"$1/since"; } &&
-    tar -x -m --no-same-owner -f - -C "$incoming" && [ -e "$incoming/complete" ]
+    tar -x -m --no-same-owner -f - -C "$incoming" && [ -e "$incoming/complete" ] &&
+    # A file that several jobs have comes once, as links. Each job may write to its own, so it gets a copy.
+    { [ ! -e "$incoming/linked" ] || { mv "$incoming" "$incoming.links" && cp -R --preserve=mode "$incoming.links" "$incoming"; }; }
 }
 
 # receive AREA NOW. The file "since" says from when the area has been in use without a break.
 receive() {
   incoming=$1/incoming/$$-$RANDOM$RANDOM
-  trap 'rm -rf "$incoming"' EXIT
+  trap 'rm -rf "$incoming" "$incoming.links"' EXIT
   local output status
   output=$(unpack "$@" 2>&1)
   status=$?
@@ -26,6 +28,13 @@ join() {
   case $(head -c 4 "$2" | tr -d '\0') in '#!'* | $'\177'ELF) chmod +x "$2" ;; esac
 }
 
+# inherit OLD NEW. Copies another job's working directory, with its times, but for its logs and what is there already.
+inherit() (
+  set -o pipefail
+  [ ! -L "${1%/.}" ] && tar -c -f - -C "$1" --anchored --exclude=./stdout.txt --exclude=./stderr.txt . |
+    tar -x --no-same-owner --skip-old-files -f - -C "$2"
+)
+
 # place NEW CONTROL WORK [FROM TO]...
 place() {
   local new=$1 control=$2 work=$3 log
@@ -33,8 +42,10 @@ place() {
   mkdir -p "$new/work" "$control" || return
   while [ $# -gt 0 ]; do
     mkdir -p "$(dirname "$new/work/$2")" || return
-    if [[ $1 == "$control"/parts/* ]]; then
+    if [[ $1 == "${control%/*}"/*/parts/* ]]; then
       join "$1" "$new/work/$2"
+    elif [ "$2" = . ]; then
+      inherit "$1" "$new/work"
     else
       cp -RHT -- "$1" "$new/work/$2" && (cd "$new/work" && find "./$2" -type f -exec sha256sum {} + >>../inputs.sha256)
     fi || return

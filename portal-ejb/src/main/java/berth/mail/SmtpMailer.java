@@ -1,0 +1,88 @@
+package berth.mail;
+
+import berth.application.Mailer;
+import berth.settings.Mail;
+import berth.settings.Pem;
+import berth.text.Causes;
+import jakarta.mail.MessagingException;
+import jakarta.mail.SendFailedException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+public record SmtpMailer(Mail mail) implements Mailer {
+    private static final String PATIENCE_MILLIS = "20000";
+
+    @Override
+    public boolean send(Letter letter) throws IOException {
+        Session session = session();
+        try (jakarta.mail.Transport server = connect(session)) {
+            MimeMessage message = new MimeMessage(session) {
+                @Override
+                protected void updateMessageID() throws MessagingException {
+                    setHeader(
+                            "Message-ID",
+                            "<" + letter.id() + ".berth"
+                                    + mail.from().substring(mail.from().indexOf('@')) + ">");
+                }
+            };
+            message.setFrom(new InternetAddress(mail.from(), "Berth"));
+            message.setRecipients(MimeMessage.RecipientType.TO, letter.to());
+            message.setSubject(letter.subject(), "UTF-8");
+            message.setHeader("Auto-Submitted", "auto-generated");
+            message.setText(letter.text(), "UTF-8");
+            message.saveChanges();
+            server.sendMessage(message, message.getAllRecipients());
+            return true;
+        } catch (SendFailedException e) {
+            if (e.getInvalidAddresses() != null && e.getInvalidAddresses().length > 0) {
+                return false;
+            }
+            throw new Deferred(Causes.of(e));
+        } catch (MessagingException e) {
+            throw new IOException(Causes.of(e), e);
+        }
+    }
+
+    /** Signs in, and sends nothing. */
+    public String check() throws IOException {
+        try {
+            connect(session()).close();
+            return mail.host() + ":" + mail.port();
+        } catch (MessagingException e) {
+            throw new IOException(Causes.of(e), e);
+        }
+    }
+
+    private jakarta.mail.Transport connect(Session session) throws MessagingException, IOException {
+        jakarta.mail.Transport server = session.getTransport("smtp");
+        server.connect(
+                mail.host(),
+                mail.port(),
+                mail.user().orElse(null),
+                mail.passwordFile().isPresent()
+                        ? Files.readString(mail.passwordFile().get()).strip()
+                        : null);
+        return server;
+    }
+
+    private Session session() throws IOException {
+        Properties options = new Properties();
+        Stream.of("connectiontimeout", "timeout").forEach(key -> options.put("mail.smtp." + key, PATIENCE_MILLIS));
+        options.put("mail.smtp.ssl.checkserveridentity", "true");
+        if (mail.security() != Mail.Security.NONE) {
+            options.put(
+                    "mail.smtp.ssl.socketFactory",
+                    Pem.context(Pem.trusting(mail.caFile())).getSocketFactory());
+            options.put("mail.smtp.socketFactory.fallback", "false");
+            options.put(
+                    mail.security() == Mail.Security.TLS ? "mail.smtp.ssl.enable" : "mail.smtp.starttls.required",
+                    "true");
+        }
+        return Session.getInstance(options);
+    }
+}

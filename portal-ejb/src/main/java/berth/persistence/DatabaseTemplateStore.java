@@ -1,0 +1,36 @@
+package berth.persistence;
+
+import berth.application.SavedTemplate;
+import berth.application.TemplateStore;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Transactional;
+import java.util.List;
+
+@ApplicationScoped
+@InTurn
+@Transactional
+public class DatabaseTemplateStore implements TemplateStore {
+    @PersistenceContext
+    EntityManager entities;
+
+    @Override
+    public List<SavedTemplate> visibleTo(String userId) {
+        return entities.createQuery("from SavedTemplate where shared = true or ownerId = :user", SavedTemplate.class)
+                .setParameter("user", userId)
+                .getResultList();
+    }
+
+    @Override
+    public void put(SavedTemplate template) {
+        entities.merge(template);
+    }
+
+    @Override
+    public void remove(String id) {
+        entities.createQuery("delete from SavedTemplate where id = :id")
+                .setParameter("id", id)
+                .executeUpdate();
+    }
+}

@@ -1,0 +1,33 @@
+title: GROMACS
+about:
+  en: Runs mdrun on a .tpr file. If the time runs out, Continue goes on from its last checkpoint.
+  ru: Запускает mdrun с файлом .tpr. Если время истечёт, «Продолжить» начнёт с последней контрольной точки.
+fields:
+  - name: run
+    label: {en: "Run input, without .tpr", ru: "Входной файл, без .tpr"}
+    hint: {en: Attach it in the next step., ru: Его нужно приложить на следующем шаге.}
+    default: md
+  - name: ranks
+    label: {en: MPI ranks, ru: Процессов MPI}
+    default: 4
+  - name: walltime
+    label: {en: Walltime, ru: Время счёта}
+    default: 1h
+  - name: software
+    label: {en: Software, ru: Окружение}
+    hint: {en: "Such as gromacs. Empty: the program is on the path already.", ru: "Например, gromacs. Пусто: программа уже есть в PATH."}
+    optional: true
+  - name: program
+    label: {en: Program, ru: Программа}
+    hint: {en: The build with MPI., ru: Сборка с MPI.}
+    default: gmx_mpi
+job:
+  name: "gromacs {{run}}"
+  jobType: mpi
+  count: "{{ranks}}"
+  walltime: "{{walltime}}"
+  softenv: "{{software}}"
+  executable: "{{program}}"
+  arguments: [mdrun, -deffnm, "{{run}}", -cpi, "{{run}}.cpt"]
+  input: ["{{run}}.tpr"]
+  output: ["{{run}}.*"]
