@@ -10,10 +10,12 @@
   </context-param>
 
   <filter><filter-name>headers</filter-name><filter-class>berth.web.security.Headers</filter-class></filter>
+  <filter><filter-name>speaking</filter-name><filter-class>berth.web.Speaking</filter-class></filter>
   <filter><filter-name>gate</filter-name><filter-class>berth.web.security.Gate</filter-class></filter>
   <filter><filter-name>without-body</filter-name><filter-class>berth.web.security.WithoutBody</filter-class></filter>
   <filter-mapping><filter-name>without-body</filter-name><url-pattern>/*</url-pattern><dispatcher>ERROR</dispatcher></filter-mapping>
   <filter-mapping><filter-name>headers</filter-name><url-pattern>/*</url-pattern><dispatcher>REQUEST</dispatcher><dispatcher>FORWARD</dispatcher><dispatcher>ERROR</dispatcher></filter-mapping>
+  <filter-mapping><filter-name>speaking</filter-name><url-pattern>/*</url-pattern><dispatcher>REQUEST</dispatcher><dispatcher>ERROR</dispatcher></filter-mapping>
   <filter-mapping><filter-name>gate</filter-name><url-pattern>/*</url-pattern></filter-mapping>
 
   <servlet>

@@ -10,6 +10,9 @@ public class ApiApplication extends Application {
         return Set.of(
                 PlanRoutes.class,
                 JobRoutes.class,
+                SubmitRoutes.class,
+                HistoryRoutes.class,
+                TemplateRoutes.class,
                 FileRoutes.class,
                 UploadRoutes.class,
                 OperationRoutes.class,

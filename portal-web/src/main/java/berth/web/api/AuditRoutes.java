@@ -3,6 +3,7 @@ package berth.web.api;
 import berth.application.AuditLog;
 import berth.identity.AuditStore;
 import berth.text.Json;
+import berth.web.Viewer;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -51,13 +52,13 @@ public class AuditRoutes {
 
     @GET
     @Path("audit.csv")
-    @Produces(AuditServlet.TYPE)
+    @Produces(ExportServlet.TYPE)
     public StreamingOutput export(@Context UriInfo address) {
         return log.export(searchIn(address))::accept;
     }
 
     private static AuditStore.Search searchIn(UriInfo address) {
         return AuditLog.search(
-                name -> Objects.requireNonNullElse(address.getQueryParameters().getFirst(name), ""));
+                name -> Objects.requireNonNullElse(address.getQueryParameters().getFirst(name), ""), Viewer.UTC);
     }
 }

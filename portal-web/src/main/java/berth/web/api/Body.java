@@ -18,10 +18,13 @@ final class Body {
 
     /** Reads the fields with {@code reader}, and throws all their errors together. */
     static <T> T read(InputStream in, List<String> keys, Function<Fields, T> reader) throws IOException {
-        String text = Yaml.read(in, LARGEST).orElseThrow(() -> InvalidInput.of("", "value.at-most", LARGEST));
-        Fields fields = Fields.of(Yaml.parse(text), keys, Map.of());
+        Fields fields = Fields.of(Yaml.parse(text(in)), keys, Map.of());
         T value = reader.apply(fields);
         fields.throwIfInvalid();
         return value;
+    }
+
+    static String text(InputStream in) throws IOException {
+        return Yaml.read(in, LARGEST).orElseThrow(() -> InvalidInput.of("", "value.at-most", LARGEST));
     }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.application.Refusal;
 import berth.application.Upload;
-import berth.description.JobDescription;
 import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.text.Node;
 import berth.text.Yaml;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -22,14 +22,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a job description, alone or with its files. */
+/** Reads a job description or a patch on one, alone or with its files. */
 record JobRequest(Limits limits) {
     private static final Pattern EXTENDED_NAME = Pattern.compile("(?i);\\s*filename\\*=UTF-8'[^']*'([^;\\s]+)");
     private static final Pattern PLAIN_NAME =
             Pattern.compile("(?i);\\s*filename=(?:\"((?:\\\\\"|[^\"])*+)\"|([^;\\s]+))");
 
-    JobDescription description(InputStream body) throws IOException {
-        return JobDescription.parse(text(body), limits.yaml());
+    Node written(InputStream body) throws IOException {
+        return Yaml.parse(text(body), limits.yaml());
     }
 
     String text(InputStream body) throws IOException {
@@ -37,17 +37,17 @@ record JobRequest(Limits limits) {
     }
 
     /** Puts the files into {@code upload}. */
-    JobDescription read(HttpServletRequest request, Upload upload) throws IOException {
+    Node read(HttpServletRequest request, Upload upload) throws IOException {
         if (!Objects.requireNonNullElse(request.getContentType(), "")
                 .toLowerCase(Locale.ROOT)
                 .startsWith("multipart/")) {
-            return description(request.getInputStream());
+            return written(request.getInputStream());
         }
-        Optional<JobDescription> job = Optional.empty();
+        Optional<Node> job = Optional.empty();
         for (Part part : parts(request)) {
             try (InputStream content = part.getInputStream()) {
                 if (part.getName().equals("job") && job.isEmpty()) {
-                    job = Optional.of(description(content));
+                    job = Optional.of(written(content));
                 } else if (part.getName().equals("file")) {
                     add(upload, fileName(part.getHeader("Content-Disposition")), content);
                 } else {

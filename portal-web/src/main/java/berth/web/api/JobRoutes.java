@@ -1,26 +1,20 @@
 package berth.web.api;
 
+import berth.application.History;
+import berth.application.JobFacts;
 import berth.application.Jobs;
 import berth.application.Operations;
-import berth.application.Submissions;
-import berth.application.Upload;
-import berth.dispatch.Directory;
-import berth.dispatch.Job;
-import berth.dispatch.JobRecord;
-import berth.dispatch.JobState;
-import berth.settings.Limits;
-import berth.settings.Settings;
-import berth.text.DataSize;
+import berth.application.Reports;
 import berth.text.Fields;
 import berth.text.InvalidInput;
 import berth.text.Json;
-import berth.text.Message;
+import berth.text.Node;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -28,124 +22,142 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
-import java.net.URI;
+import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
+/** The routes that read and change jobs. */
 @Path("jobs")
 @RequestScoped
+@Produces(MediaType.APPLICATION_JSON)
 public class JobRoutes {
     private static final int DEFAULT_PAGE = 50;
 
-    @Inject
-    Submissions submissions;
+    private record Remarks(Optional<List<String>> labels, Optional<String> notes) {}
+
+    private record Bulk(Optional<History.Deed> deed, List<String> ids, String label) {}
 
     @Inject
     Jobs jobs;
 
     @Inject
-    Settings settings;
+    History history;
+
+    @Inject
+    Reports reports;
 
     @Inject
     Operations operations;
 
-    @POST
-    @Produces(MediaType.APPLICATION_JSON)
-    public Response submit(@Context HttpServletRequest request, @QueryParam("upload") @Nullable String ahead)
-            throws IOException {
-        Limits limits = settings.limits();
-        Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
-        if (ahead != null) {
-            Upload upload = submissions.upload(ahead);
-            upload.requireWhole();
-            Job job = submissions.submit(new JobRequest(limits).read(request, upload), upload, key, Optional.empty());
-            upload.close();
-            return created(job);
-        }
-        // Its files are at least this large. The container would store them all before they could be counted.
-        long least = request.getContentLengthLong()
-                - (limits.largestRequest() - limits.upload().bytes());
-        if (least > 0 && least <= limits.upload().bytes()) {
-            submissions.expect(new DataSize(least), key);
-        }
-        try (Upload upload = submissions.newUpload()) {
-            Job job = submissions.submit(new JobRequest(limits).read(request, upload), upload, key, Optional.empty());
-            return created(job);
-        }
-    }
+    @Inject
+    JobAnswers answers;
 
     @GET
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject list(
-            @QueryParam("state") List<String> states,
-            @QueryParam("q") @Nullable String text,
+            @Context UriInfo address,
             @QueryParam("parent") @Nullable String parent,
             @QueryParam("limit") @Nullable String limit,
             @QueryParam("cursor") @Nullable String cursor) {
-        Set<JobState> wanted = states.stream()
-                .flatMap(each -> Stream.of(each.split(",", -1)))
-                .filter(each -> !each.isBlank())
-                .map(JobState::parse)
-                .collect(Collectors.toSet());
-        Jobs.Page page = jobs.list(wanted, given(text), given(parent), given(cursor), pageSize(limit));
-        return Json.object("jobs", page.jobs().stream().map(JobRoutes::summary).toList(), "next", page.next());
+        Jobs.Page page = jobs.list(filterIn(address), given(parent), given(cursor), pageSize(limit));
+        return Json.object("jobs", page.jobs().stream().map(JobFacts::of).toList(), "next", page.next());
     }
 
     @GET
     @Path("{id}")
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject find(@PathParam("id") String id) {
-        return detailed(jobs.find(id));
+        return answers.detailed(jobs.find(id));
+    }
+
+    @GET
+    @Path("{id}/description")
+    public JsonObject description(@PathParam("id") String id) {
+        return Json.object("job", jobs.record(id).job().fields());
+    }
+
+    @GET
+    @Path("{id}/report")
+    public JsonObject report(@PathParam("id") String id) {
+        return reports.of(id).toJson();
+    }
+
+    @PATCH
+    @Path("{id}")
+    public JsonObject remark(@PathParam("id") String id, InputStream body) throws IOException {
+        // As in any merge patch, null empties a field.
+        Remarks wanted = Body.read(
+                body,
+                List.of("labels", "notes"),
+                fields -> new Remarks(
+                        Optional.ofNullable(fields.written().get("labels"))
+                                .map(any -> fields.list("labels", Node::text)),
+                        Optional.ofNullable(fields.written().get("notes"))
+                                .map(any -> fields.text("notes", text -> text).orElse(""))));
+        return answers.detailed(history.remark(id, wanted.labels(), wanted.notes()));
+    }
+
+    @DELETE
+    @Path("{id}")
+    public void delete(@PathParam("id") String id) {
+        history.delete(id);
+    }
+
+    @POST
+    @Path("bulk")
+    public JsonObject bulk(InputStream body) throws IOException {
+        Bulk asked = Body.read(
+                body,
+                List.of("action", "ids", "label"),
+                fields -> new Bulk(
+                        fields.required("action", History.Deed::parse),
+                        fields.list("ids", Node::text),
+                        fields.text("label", text -> text).orElse("")));
+        Map<String, String> refused = history.bulk(asked.deed().orElseThrow(), asked.ids(), asked.label());
+        return Json.object(
+                "done",
+                asked.ids().stream()
+                        .distinct()
+                        .filter(id -> !refused.containsKey(id))
+                        .toList(),
+                "refused",
+                refused);
     }
 
     @POST
     @Path("{id}/cancel")
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject cancel(@PathParam("id") String id) {
-        return detailed(jobs.cancel(id));
+        return answers.detailed(jobs.cancel(id));
     }
 
     @POST
     @Path("{id}/fetch")
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject fetch(@PathParam("id") String id) {
-        return detailed(jobs.fetchAgain(id));
-    }
-
-    @POST
-    @Path("{id}/replan")
-    @Produces(MediaType.APPLICATION_JSON)
-    public Response replan(@PathParam("id") String id) throws IOException {
-        return created(submissions.replan(id, Optional.empty()));
+        return answers.detailed(jobs.fetchAgain(id));
     }
 
     @POST
     @Path("{id}/give-up")
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject giveUp(@PathParam("id") String id) {
-        return detailed(operations.giveUp(id));
-    }
-
-    private Response created(Job job) {
-        return Response.created(URI.create("jobs/" + job.id()))
-                .entity(detailed(job))
-                .build();
+        return answers.detailed(operations.giveUp(id));
     }
 
     @DELETE
     @Path("{id}/files")
-    @Produces(MediaType.APPLICATION_JSON)
     public JsonObject deleteFiles(@PathParam("id") String id) {
-        return detailed(jobs.deleteFiles(id));
+        return answers.detailed(jobs.deleteFiles(id));
     }
 
-    private static Optional<String> given(@Nullable String parameter) {
+    static Jobs.Filter filterIn(UriInfo address) {
+        return Jobs.Filter.of(name -> address.getQueryParameters().getOrDefault(name, List.of()).stream()
+                .limit(name.equals("state") ? Long.MAX_VALUE : 1)
+                .collect(Collectors.joining(",")));
+    }
+
+    static Optional<String> given(@Nullable String parameter) {
         return Optional.ofNullable(parameter).filter(text -> !text.isBlank());
     }
 
@@ -153,83 +165,5 @@ public class JobRoutes {
         return given(limit)
                 .map(text -> InvalidInput.naming("limit", () -> Fields.wholeNumber(text, Jobs.LARGEST_PAGE)))
                 .orElse(DEFAULT_PAGE);
-    }
-
-    private JsonObject detailed(Job job) {
-        JobRecord record = jobs.record(job.id());
-        List<JsonObject> events = jobs.events(job.id()).stream()
-                .map(event -> Json.object(
-                        "at",
-                        event.time(),
-                        "state",
-                        event.state(),
-                        "reasonCode",
-                        code(event.reason()),
-                        "reason",
-                        event.reason()))
-                .toList();
-        return Json.merged(
-                summary(job),
-                Json.object(
-                        "events",
-                        events,
-                        "keptElsewhere",
-                        record.job().keptElsewhere().stream()
-                                .map(output -> Json.object("from", output.from(), "to", output.to()))
-                                .toList(),
-                        "warnings",
-                        Json.objects(record.plan(), "warnings")));
-    }
-
-    private static JsonObject summary(Job job) {
-        return Json.object(
-                "id",
-                job.id(),
-                "name",
-                job.name(),
-                "state",
-                job.state(),
-                "done",
-                job.state().isDone(),
-                "reasonCode",
-                code(job.reason()),
-                "reason",
-                job.reason(),
-                "waitingFor",
-                job.waitingFor().map(JobRoutes::code),
-                "waitingForText",
-                job.waitingFor(),
-                "expectedStart",
-                job.expectedStart(),
-                "cancelRequested",
-                job.cancelRequested(),
-                "queue",
-                job.queueId(),
-                "reservation",
-                job.reservation().toJson(),
-                "schedulerId",
-                job.schedulerId(),
-                "runsAs",
-                job.clusterAccount(),
-                "filesDeleted",
-                job.filesDeleted(),
-                "workingDirectory",
-                job.ticket().workingDirectory(),
-                "workingDirectoryRemoved",
-                job.directory() == Directory.REMOVED,
-                "exitCode",
-                job.exitCode(),
-                "outputs",
-                job.outputs(),
-                "acceptedAt",
-                job.acceptedAt(),
-                "startedAt",
-                job.startedAt(),
-                "endedAt",
-                job.endedAt());
-    }
-
-    private static String code(Message message) {
-        return message.code().replaceFirst("^(reason|waiting)\\.", "").replace('.', '-');
     }
 }

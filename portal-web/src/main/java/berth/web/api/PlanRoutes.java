@@ -1,9 +1,11 @@
 package berth.web.api;
 
 import berth.application.Planning;
+import berth.description.JobDescription;
 import berth.importing.Imported;
 import berth.settings.Settings;
 import berth.text.Fields;
+import berth.text.Node;
 import berth.text.Yaml;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 @Path("/")
 @RequestScoped
@@ -37,7 +40,8 @@ public class PlanRoutes {
     @POST
     @Path("plans")
     public JsonObject plan(InputStream body) throws IOException {
-        return planning.plan(new JobRequest(settings.limits()).description(body))
+        Node written = new JobRequest(settings.limits()).written(body);
+        return planning.plan(JobDescription.of(written, name -> Optional.empty()))
                 .toJson();
     }
 

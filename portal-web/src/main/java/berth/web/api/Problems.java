@@ -60,7 +60,7 @@ public class Problems implements ExceptionMapper<Exception> {
                     body(statusOf(refusal), Causes.of(refusal)),
                     refusal.plan().map(Plan::toJson).orElse(JsonValue.EMPTY_JSON_OBJECT));
         } else if (failure instanceof EJBAccessException) {
-            return body(403, "This needs a role that you do not have.");
+            return body(403, Message.of("refusal.role").text());
         } else if (failure instanceof WebApplicationException web) {
             return body(
                     web.getResponse().getStatus(),
@@ -69,6 +69,6 @@ public class Problems implements ExceptionMapper<Exception> {
             return body(503, Message.of("refusal.database").text());
         }
         LOG.error("A request failed", failure);
-        return body(500, "The portal failed. Its log has the cause.");
+        return body(500, Message.of("refusal.failed").text());
     }
 }

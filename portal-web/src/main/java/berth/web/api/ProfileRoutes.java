@@ -3,11 +3,13 @@ package berth.web.api;
 import berth.application.Profile;
 import berth.text.Fields;
 import berth.text.Json;
+import berth.text.Yaml;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
@@ -31,7 +33,17 @@ public class ProfileRoutes {
     public JsonObject me() {
         return Json.merged(
                 UserRoutes.detailed(profile.me(), profile.usage(), profile.logins()),
-                Json.object("transferKey", profile.transferKey()));
+                Json.object(
+                        "transferKey",
+                        profile.transferKey(),
+                        "preferences",
+                        profile.me().preferences().toJson()));
+    }
+
+    @PATCH
+    @Path("preferences")
+    public JsonObject prefer(InputStream body) throws IOException {
+        return profile.prefer(Yaml.parse(Body.text(body))).toJson();
     }
 
     @POST

@@ -7,6 +7,7 @@ import berth.identity.ApiToken;
 import berth.identity.User;
 import berth.settings.Limits;
 import berth.text.InvalidInput;
+import berth.text.Message;
 import berth.text.Times;
 import berth.web.security.Authentication;
 import jakarta.annotation.PostConstruct;
@@ -77,7 +78,7 @@ public class AccountPage {
     public void changePassword() throws IOException {
         feedback.attempt("password", Texts.of("account.password-changed"), () -> {
             if (!typed("wanted").equals(typed("again"))) {
-                throw InvalidInput.of("new password", "value.not-repeated");
+                throw InvalidInput.of(Message.of("form.new-password").text(), "value.not-repeated");
             }
             Authentication.renew(
                     (HttpServletRequest) external.getRequest(),

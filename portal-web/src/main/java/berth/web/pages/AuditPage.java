@@ -4,11 +4,13 @@ import berth.application.AuditLog;
 import berth.identity.AuditEvent;
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.web.Viewer;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -30,7 +32,12 @@ public class AuditPage {
     @PostConstruct
     void load() {
         try {
-            page = log.page(AuditLog.search(new Query(external)::text), PAGE);
+            page = log.page(
+                    AuditLog.search(
+                            new Query(external)::text,
+                            Viewer.of((HttpServletRequest) external.getRequest())
+                                    .zone()),
+                    PAGE);
         } catch (InvalidInput e) {
             problem = Causes.of(e);
         }

@@ -9,8 +9,6 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 @Named
@@ -31,14 +29,8 @@ public class JobsPage {
     @PostConstruct
     void load() {
         Optional<String> state = parameter("state");
-        Set<JobState> states = Stream.of(JobState.values())
-                .filter(each -> state.filter(
-                                wanted -> wanted.equals(each.toString()) || (wanted.equals(ACTIVE) && !each.isDone()))
-                        .isPresent())
-                .collect(Collectors.toSet());
         page = jobs.list(
-                states,
-                parameter("q"),
+                Jobs.Filter.of(new Query(external)::text),
                 Optional.empty(),
                 parameter("cursor").filter(cursor -> cursor.matches("\\d{1,18}")),
                 PAGE);

@@ -6,6 +6,8 @@ import berth.application.Accounts;
 import berth.application.Refusal;
 import berth.identity.User;
 import berth.settings.Settings;
+import berth.text.Message;
+import berth.web.Viewer;
 import berth.web.api.Problems;
 import jakarta.ejb.EJBException;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -83,6 +85,12 @@ public class Authentication implements HttpAuthenticationMechanism {
     @Override
     public AuthenticationStatus validateRequest(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
+        // The container calls this before any filter.
+        return Viewer.of(request).language().speaking(() -> validate(request, response, context));
+    }
+
+    private AuthenticationStatus validate(
+            HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
         Visit visit = new Visit(request, settings.web());
         if (PUBLIC.matcher(visit.path()).matches()) {
             return context.doNothing();
@@ -119,7 +127,7 @@ public class Authentication implements HttpAuthenticationMechanism {
                 PROBLEM,
                 Problems.body(
                         HttpServletResponse.SC_UNAUTHORIZED,
-                        "Send a valid API token as \"Authorization: Bearer TOKEN\"."));
+                        Message.of("refusal.token").text()));
         return context.doNothing();
     }
 
@@ -132,6 +140,7 @@ public class Authentication implements HttpAuthenticationMechanism {
         if (session != null && session.getAttribute(CALLER) instanceof Caller caller) {
             Optional<User> user = accounts.inSession(caller.id(), caller.epoch());
             if (user.isPresent()) {
+                Viewer.prefers(visit.request(), user.get().preferences());
                 return context.notifyContainerAboutLogin(caller.id(), user.get().roles());
             }
             session.invalidate();

@@ -1,0 +1,5 @@
+/** What the pages and the routes share. */
+@NullMarked
+package berth.web;
+
+import org.jspecify.annotations.NullMarked;
