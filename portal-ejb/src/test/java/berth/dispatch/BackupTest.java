@@ -32,6 +32,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -326,7 +327,8 @@ class BackupTest {
             assertThat(database.accounts().find(account.id()).orElseThrow().privateKey(new Vault(settings.keys())))
                     .isEqualTo("private");
             database.audit().add(new AuditEvent(Instant.now(), "anna", "", AuditEvent.Action.SIGN_OUT, "1000", ""));
-            assertThat(database.audit().search(AuditLog.search(name -> name.equals("q") ? "ANNA 0%" : ""), 9))
+            assertThat(database.audit()
+                            .search(AuditLog.search(name -> name.equals("q") ? "ANNA 0%" : "", ZoneOffset.UTC), 9))
                     .map(AuditEvent::action)
                     .containsExactly("sign-in");
         }

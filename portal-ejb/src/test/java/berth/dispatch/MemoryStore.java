@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 
 /** The stores in memory, for the simulation. It reads a job's fields as the database would, and hands out copies. */
 final class MemoryStore implements JobStore, DutyStore {
-    private static final Map<String, Field> FIELDS = Stream.of(Job.class.getDeclaredFields())
+    private static final Map<String, Field> FIELDS = Stream.of(Job.class, JobEntry.class)
+            .flatMap(type -> Stream.of(type.getDeclaredFields()))
             .filter(field -> !Modifier.isStatic(field.getModifiers())
                     && !Modifier.isFinal(field.getModifiers())
                     && field.trySetAccessible())
@@ -138,6 +139,11 @@ final class MemoryStore implements JobStore, DutyStore {
     @Override
     public List<Job> abandoned(Lane lane) {
         return List.of();
+    }
+
+    @Override
+    public List<Job> unmeasured(Lane lane, int limit) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.description.Output;
 import berth.scheduler.Admission;
 import berth.scheduler.Calls;
+import berth.scheduler.Consumption;
 import berth.scheduler.Delivery;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
@@ -281,6 +282,11 @@ final class SimulatedCluster implements BatchSystem, WorkingArea {
 
     @Override
     public void close() {}
+
+    @Override
+    public Map<String, Consumption> noted(List<Ticket> tickets) {
+        throw new UnsupportedOperationException();
+    }
 
     @Override
     public Dialect dialect(Launch launch) {

@@ -1,12 +1,16 @@
 package berth.persistence;
 
+import berth.application.HistoryStore;
 import berth.application.Pause;
+import berth.application.SavedTemplate;
+import berth.application.TemplateStore;
 import berth.dispatch.Duty;
 import berth.dispatch.DutyStore;
 import berth.dispatch.Job;
 import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobStore;
+import berth.dispatch.StudyStore;
 import berth.identity.ApiToken;
 import berth.identity.AuditEvent;
 import berth.identity.AuditStore;
@@ -47,7 +51,8 @@ public final class TestDatabase implements AutoCloseable {
                         Pause.class,
                         Duty.class,
                         ClusterAccount.class,
-                        AuditEvent.class)
+                        AuditEvent.class,
+                        SavedTemplate.class)
                 .forEach(configuration::addAnnotatedClass);
         configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
         configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());
@@ -96,6 +101,30 @@ public final class TestDatabase implements AutoCloseable {
     public AuditStore audit() {
         return transactional(AuditStore.class, entities -> {
             DatabaseAuditStore store = new DatabaseAuditStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public StudyStore studies() {
+        return transactional(StudyStore.class, entities -> {
+            DatabaseStudyStore store = new DatabaseStudyStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public HistoryStore history() {
+        return transactional(HistoryStore.class, entities -> {
+            DatabaseHistoryStore store = new DatabaseHistoryStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public TemplateStore templates() {
+        return transactional(TemplateStore.class, entities -> {
+            DatabaseTemplateStore store = new DatabaseTemplateStore();
             store.entities = entities;
             return store;
         });
