@@ -1,5 +1,6 @@
 package berth.product;
 
+import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -112,7 +113,7 @@ class AccessIT {
                 people::all,
                 () -> people.create("mine", true),
                 () -> people.assign("admin", "local", "x"),
-                () -> audit.page(AuditLog.search(name -> ""), 1),
+                () -> audit.page(AuditLog.search(name -> "", ZoneOffset.UTC), 1),
                 operations::metrics,
                 () -> operations.giveUp("any"),
                 () -> operations.jobs(Optional.empty(), Optional.empty(), 1),
