@@ -105,8 +105,8 @@ class JobDescriptionTest {
             stdin: /dev/zero                                   | stdin         | stays inside
             jobType: mpi, count: 2, gpusPerNode: 1             | gpusPerNode   | how its ranks lie
             gpuModel: a100                                     | gpuModel      | needs gpusPerNode
-            parameters: {t: [1]}                               | parameters    | does not support
-            after: [abc]                                       | after         | does not support
+            parameters: {t: []}                                | parameters    | has no values
+            after: [a/b]                                       | after         | a/b
             ntasks: 4                                          | ntasks        | "count"
             cpus: 4                                            | cpus          | "count"
             time: 1h                                           | time          | "walltime"

@@ -61,8 +61,14 @@ class ImportTest {
         return Imported.from(text, Set.of("solver", "in.dat", "run.log")::contains);
     }
 
-    @Test
-    void scriptKeepsAllButWhatBerthDoesItself() {
+    @ParameterizedTest
+@CsvSource(delimiter = '|', value = {"0-3|0 1 2 3", "1-9:4%2|1 5 9", "7|7", "1,3,10-12|1 3 10 11 12", "08-10|8 9 10", "2-3:5|2"})
+void arrayBecomesASweepOfItsIndices(String indices, String expected) {
+assertThat(read("#!/bin/bash\n#SBATCH --array=" + indices + "\necho $SLURM_ARRAY_TASK_ID").job().parameters().runs())
+.map(run -> run.get("TASK_ID")).containsExactly(expected.split(" "));
+}
+
+@Test void scriptKeepsAllButWhatBerthDoesItself() {
         Imported imported = read(SLURM);
         assertThat(imported.job().fields()).isEqualTo(JobDescription.parse("""
                 name: a job
@@ -81,7 +87,7 @@ class ImportTest {
                   fi
                   time $BERTH_LAUNCH ./solver -n 5 in.$TASK_ID < in.dat > run.log
                   srun -n 1 ./tidy &
-                environment: {TASK_ID: 3}
+                parameters: {TASK_ID: 3..9}
                 walltime: 30 h 30 min
                 memory: 11776MiB
                 gpusPerNode: 2
@@ -243,8 +249,7 @@ class ImportTest {
                                             : Optional.empty())
                             .forEach((key, value) ->
                                     assertThat(value).as(key).isEqualTo(expected.getOrDefault(key, value)));
-                    assertThat(imported.notCarried().toString().contains("only one element"))
-                            .isEqualTo(!expected.isNull("arrayTasks"));
+                    assertThat(imported.job().parameters().runs()).hasSize(expected.getInt("arrayTasks", 0));
                 }));
     }
 }

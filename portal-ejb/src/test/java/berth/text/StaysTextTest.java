@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 class StaysTextTest {
     @Test
     void cellsAreNeverFormulasOrOtherCells() {
-        assertThat(Csv.row("a,\"b\"\nc", "=1+1", " @x", "-2", "+3", "\tx", "a=b"))
-                .isEqualTo("\"a,\"\"b\"\"\nc\",\"'=1+1\",\"' @x\",\"'-2\",\"'+3\",\"'\tx\",\"a=b\"\r\n");
+        assertThat(Csv.row("a,\"b\"\nc", "=1+1", " @x", "-2", "-2+3", "+3", "\tx", "a=b"))
+                .isEqualTo("\"a,\"\"b\"\"\nc\",\"'=1+1\",\"' @x\",\"-2\",\"'-2+3\",\"'+3\",\"'\tx\",\"a=b\"\r\n");
     }
 
     @Test

@@ -133,6 +133,7 @@ class ValuesTest {
         List.copyOf(used).stream()
                 .filter(each -> each.startsWith("finding."))
                 .forEach(each -> used.addAll(List.of(each + ".cost", each + ".mend")));
-        assertThat(used).containsExactlyInAnyOrderElementsOf(defined);
+        Stream.of(JobState.values()).forEach(state -> used.add(state.inWords().code()));
+assertThat(used).containsExactlyInAnyOrderElementsOf(defined);
     }
 }
