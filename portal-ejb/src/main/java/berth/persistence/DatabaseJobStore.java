@@ -218,14 +218,16 @@ public class DatabaseJobStore implements JobStore {
             }
         }
         if (work != Work.FETCH) {
-            // Even those that are not quite due, so that they go out as one array.
+            // Even those that are not quite due, so that they go out as one array. Those just tried come last, or a
+            // sweep that a limit holds would be tried without a pause.
             leased.stream()
                     .flatMap(job -> job.parentId().stream())
                     .findFirst()
                     .ifPresent(sweep -> in(
                                     lane,
                                     "from Job",
-                                    ready + " and parentId = :sweep and (lease is null or dueAt <= :now) order by seq",
+                                    ready
+                                            + " and parentId = :sweep and (lease is null or dueAt <= :now) order by dueAt, seq",
                                     parameters,
                                     Job.class)
                             .setParameter("sweep", sweep)

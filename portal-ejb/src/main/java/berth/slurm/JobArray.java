@@ -2,7 +2,11 @@ package berth.slurm;
 
 import berth.scheduler.Ticket;
 import berth.shell.Bash;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Runs of one sweep as the elements of one array. A run's token is the array's name followed by its index, so that any listing shows whose
@@ -31,11 +35,27 @@ record JobArray(List<Ticket> runs, int digits) {
         Ticket first = runs.get(0);
         String stem = stem(first, digits);
         return "submit_array " + Bash.path(first.area() + "/control") + " " + first.token() + " " + stem + " " + digits
-                + " " + indices();
+                + " " + ranges(runs.stream().map(this::index));
     }
 
-    private String indices() {
-        List<Integer> all = runs.stream().map(this::index).sorted().toList();
+    /** These ids with the elements of each array as one, such as {@code 12_[0-5,7]}, so that the controller gets one request for it. */
+    static List<String> joined(List<String> ids) {
+        Map<String, List<Integer>> arrays = new TreeMap<>();
+        List<String> joined = new ArrayList<>();
+        for (String id : ids) {
+            String[] parts = id.split("_", 2);
+            if (parts.length == 1) {
+                joined.add(id);
+            } else {
+                arrays.computeIfAbsent(parts[0], any -> new ArrayList<>()).add(Integer.parseInt(parts[1]));
+            }
+        }
+        arrays.forEach((array, indices) -> joined.add(array + "_[" + ranges(indices.stream()) + "]"));
+        return joined;
+    }
+
+    private static String ranges(Stream<Integer> indices) {
+        List<Integer> all = indices.sorted().toList();
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < all.size(); i++) {
             boolean continues = i > 0 && all.get(i - 1) + 1 == all.get(i);

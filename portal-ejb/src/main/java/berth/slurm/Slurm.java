@@ -108,7 +108,7 @@ public final class Slurm implements BatchSystem {
     public void cancel(List<Ticket> tickets) throws IOException {
         scancel(tickets.stream()
                 .filter(ticket -> !ticket.isRun())
-                .map(ticket -> "--name=" + NAME_PREFIX + ticket.token())
+                .map(ticket -> "--user=\"$UID\" --name=" + NAME_PREFIX + ticket.token())
                 .toList());
     }
 
@@ -118,14 +118,14 @@ public final class Slurm implements BatchSystem {
                 .filter(copy -> !(copy.status() instanceof Over))
                 .map(Copy::id)
                 .toList();
-        scancel(ids.isEmpty() ? List.of() : List.of(Bash.words(ids)));
+        // With a filter such as --user, scancel would send a request for each element.
+        scancel(ids.isEmpty() ? List.of() : List.of(Bash.words(JobArray.joined(ids))));
     }
 
     private void scancel(List<String> choices) throws IOException {
         if (!choices.isEmpty()) {
-            String commands = choices.stream()
-                    .map(choice -> "scancel --quiet --user=\"$UID\" " + choice)
-                    .collect(Collectors.joining(" &&\n"));
+            String commands =
+                    choices.stream().map(choice -> "scancel --quiet " + choice).collect(Collectors.joining(" &&\n"));
             shell.runAfterLogin(CLEAN + "cancel() {\n" + commands + "\n}\nattempt cancel", Reply::succeeded);
         }
     }

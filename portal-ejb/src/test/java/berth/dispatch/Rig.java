@@ -7,15 +7,23 @@ import berth.placement.Plan;
 import berth.scheduler.Launch;
 import berth.scheduler.Scheduler;
 import berth.settings.Limits;
+import berth.shell.BatchSystem;
+import berth.shell.Shell;
+import berth.shell.ShellScheduler;
+import berth.slurm.Slurm;
 import berth.support.Example;
 import berth.support.HandClock;
+import berth.support.TestBed;
 import berth.text.Secrets;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** One node's dispatch to one cluster, with no threads: the test takes each step. */
 final class Rig implements AutoCloseable {
@@ -48,6 +56,27 @@ final class Rig implements AutoCloseable {
                 scheduler,
                 new Crew.Base(store, this.files, duties, clock, name, Optional.of(RETENTION), Limits.USUAL, null),
                 leases);
+    }
+
+    /** Only the pause between two calls of squeue is left out. */
+    static Rig onTestBed(TestDatabase database, Path files, String cluster, String user, BooleanSupplier losesReplies) {
+        Shell shell = new Shell(TestBed.transport(cluster, user));
+        Slurm slurm = new Slurm(shell);
+        BatchSystem eager = (BatchSystem) Proxy.newProxyInstance(
+                Rig.class.getClassLoader(), new Class<?>[] {BatchSystem.class}, (proxy, method, arguments) -> {
+                    try {
+                        Object reply = method.getName().equals("listingInterval")
+                                ? Duration.ZERO
+                                : method.invoke(slurm, arguments);
+                        if (method.getName().equals("submit") && losesReplies.getAsBoolean()) {
+                            throw new IOException("connection reset");
+                        }
+                        return reply;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        return new Rig(database, files, new ShellScheduler(shell, eager, user, "~/berth"));
     }
 
     Crew node(String node) {
@@ -95,13 +124,17 @@ final class Rig implements AutoCloseable {
     }
 
     Job trackAndFetch(String id) {
+        trackAndFetch();
+        return job(id);
+    }
+
+    void trackAndFetch() {
         crew.track();
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))
                 .atMost(Duration.ofMinutes(2))
                 .until(() -> !crew.fetch());
-        return job(id);
     }
 
     List<String> timeline(String id) {

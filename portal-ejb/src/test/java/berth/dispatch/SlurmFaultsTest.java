@@ -4,16 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import berth.persistence.TestDatabase;
-import berth.settings.Ssh;
-import berth.shell.BatchSystem;
-import berth.shell.Shell;
-import berth.shell.ShellScheduler;
-import berth.shell.SshTransport;
-import berth.slurm.Slurm;
 import berth.support.TestBed;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,25 +39,7 @@ class SlurmFaultsTest {
 
     private void on(String name) {
         cluster = name;
-        Shell shell = new Shell(new SshTransport(new Ssh(
-                "127.0.0.1",
-                name.equals("alpha") ? 2201 : 2202,
-                USER,
-                TestBed.DIRECTORY.resolve("keys/" + USER),
-                TestBed.DIRECTORY.resolve("keys/known_hosts"))));
-        Slurm slurm = new Slurm(shell);
-        // Only the pause between two calls of squeue is left out.
-        BatchSystem eager = (BatchSystem) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {BatchSystem.class}, (proxy, method, arguments) -> {
-                    try {
-                        return method.getName().equals("listingInterval")
-                                ? Duration.ZERO
-                                : method.invoke(slurm, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
-        rig = new Rig(database, directory, new ShellScheduler(shell, eager, USER, "~/berth"));
+        rig = Rig.onTestBed(database, directory, name, USER, () -> false);
     }
 
     private void harm(String harm, String repair) {

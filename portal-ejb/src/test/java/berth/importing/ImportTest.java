@@ -62,13 +62,20 @@ class ImportTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', value = {"0-3|0 1 2 3", "1-9:4%2|1 5 9", "7|7", "1,3,10-12|1 3 10 11 12", "08-10|8 9 10", "2-3:5|2"})
-void arrayBecomesASweepOfItsIndices(String indices, String expected) {
-assertThat(read("#!/bin/bash\n#SBATCH --array=" + indices + "\necho $SLURM_ARRAY_TASK_ID").job().parameters().runs())
-.map(run -> run.get("TASK_ID")).containsExactly(expected.split(" "));
-}
+    @CsvSource(
+            delimiter = '|',
+            value = {"0-3|0 1 2 3", "1-9:4%2|1 5 9", "7|7", "1,3,10-12|1 3 10 11 12", "08-10|8 9 10", "2-3:5|2"})
+    void arrayBecomesASweepOfItsIndices(String indices, String expected) {
+        assertThat(read("#!/bin/bash\n#SBATCH --array=" + indices + "\necho $SLURM_ARRAY_TASK_ID")
+                        .job()
+                        .parameters()
+                        .runs())
+                .map(run -> run.get("TASK_ID"))
+                .containsExactly(expected.split(" "));
+    }
 
-@Test void scriptKeepsAllButWhatBerthDoesItself() {
+    @Test
+    void scriptKeepsAllButWhatBerthDoesItself() {
         Imported imported = read(SLURM);
         assertThat(imported.job().fields()).isEqualTo(JobDescription.parse("""
                 name: a job
@@ -101,7 +108,7 @@ assertThat(read("#!/bin/bash\n#SBATCH --array=" + indices + "\necho $SLURM_ARRAY
                 .zipSatisfy(
                         List.of(
                                 "tmpfs:1 is dropped",
-                                "line 5, --array",
+                                "becomes a sweep", "%2 is dropped",
                                 "--hint",
                                 "line 8, #SBATCH --qos=late",
                                 "module purge",

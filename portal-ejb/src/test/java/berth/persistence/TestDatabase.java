@@ -2,6 +2,7 @@ package berth.persistence;
 
 import berth.application.HistoryStore;
 import berth.application.Pause;
+import berth.application.PauseStore;
 import berth.application.SavedTemplate;
 import berth.application.TemplateStore;
 import berth.dispatch.Duty;
@@ -125,6 +126,14 @@ public final class TestDatabase implements AutoCloseable {
     public TemplateStore templates() {
         return transactional(TemplateStore.class, entities -> {
             DatabaseTemplateStore store = new DatabaseTemplateStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public PauseStore pauses() {
+        return transactional(PauseStore.class, entities -> {
+            DatabasePauseStore store = new DatabasePauseStore();
             store.entities = entities;
             return store;
         });

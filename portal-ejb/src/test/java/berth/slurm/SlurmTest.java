@@ -138,7 +138,8 @@ class SlurmTest {
         String script = String.join("\n", dialect(Example.catalogue(), "").afterwards())
                 .replace("/proc/self", root.toString())
                 .replace("/sys/fs/cgroup", root.toString());
-        assertThat(SlurmReplies.killIn(Run.of("bash", "-c", "id=12 SLURM_JOB_ID=12\n" + script).err(), "12"))
+        assertThat(SlurmReplies.killIn(
+                        Run.of("bash", "-c", "id=12 SLURM_JOB_ID=12\n" + script).err(), "12"))
                 .isEqualTo(Optional.ofNullable(ending));
     }
 

@@ -1,5 +1,8 @@
 package berth.support;
 
+import berth.settings.Ssh;
+import berth.shell.SshTransport;
+import berth.shell.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +32,15 @@ public final class TestBed {
     /** Its sources and clusters, as the text of a berth.yaml without "listen". */
     public static String settings() throws IOException {
         return Files.readString(DIRECTORY.resolve("berth.yaml")).replaceFirst("listen:.*\n", "");
+    }
+
+    public static Transport transport(String cluster, String user) {
+        return new SshTransport(new Ssh(
+                "127.0.0.1",
+                cluster.equals("alpha") ? 2201 : 2202,
+                user,
+                DIRECTORY.resolve("keys/" + user),
+                DIRECTORY.resolve("keys/known_hosts")));
     }
 
     public static Path home(String cluster) {

@@ -3,6 +3,7 @@ package berth.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import berth.dispatch.JobState;
 import berth.support.Requires;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,6 +135,6 @@ class ValuesTest {
                 .filter(each -> each.startsWith("finding."))
                 .forEach(each -> used.addAll(List.of(each + ".cost", each + ".mend")));
         Stream.of(JobState.values()).forEach(state -> used.add(state.inWords().code()));
-assertThat(used).containsExactlyInAnyOrderElementsOf(defined);
+        assertThat(used).containsExactlyInAnyOrderElementsOf(defined);
     }
 }
