@@ -100,6 +100,7 @@
                 <layer>jaxrs</layer>
                 <layer>ee-security</layer>
                 <layer>ee-concurrency</layer>
+                <layer>mail</layer>
                 <layer>management</layer>
                 <layer>deployment-scanner</layer>
               </layers>
@@ -235,6 +236,13 @@
           <artifactId>selenium</artifactId>
           <version>4.11.1</version>
           <scope>test</scope>
+          <!-- Only its copy of axe-core is used. -->
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>com.icegreen</groupId>

@@ -166,7 +166,7 @@ class AccessIT {
         ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("no job"));
-        assertThat(asUser.call(() -> jobs.list(Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 10))
+        assertThat(asUser.call(() -> jobs.list(Jobs.Filter.of(name -> ""), Optional.empty(), Optional.empty(), 10))
                         .jobs())
                 .isEmpty();
     }
