@@ -10,4 +10,7 @@
   <tag><tag-name>login</tag-name><source>tags/login.xhtml</source></tag>
   <tag><tag-name>standing</tag-name><source>tags/standing.xhtml</source></tag>
   <tag><tag-name>files</tag-name><source>tags/files.xhtml</source></tag>
+  <tag><tag-name>options</tag-name><source>tags/options.xhtml</source></tag>
+  <tag><tag-name>progress</tag-name><source>tags/progress.xhtml</source></tag>
+  <tag><tag-name>share</tag-name><source>tags/share.xhtml</source></tag>
 </facelet-taglib>

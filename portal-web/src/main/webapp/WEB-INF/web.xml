@@ -2,6 +2,7 @@
   <context-param><param-name>jakarta.faces.FACELETS_LIBRARIES</param-name><param-value>/WEB-INF/berth.taglib.xml</param-value></context-param>
   <context-param><param-name>jakarta.faces.FACELETS_SKIP_COMMENTS</param-name><param-value>true</param-value></context-param>
   <context-param><param-name>primefaces.THEME</param-name><param-value>saga-blue</param-value></context-param>
+  <context-param><param-name>primefaces.CLIENT_SIDE_LOCALISATION</param-name><param-value>true</param-value></context-param>
   <!-- PrimeFaces adds a nonce to the last directive, and moves its handlers out of the markup. -->
   <context-param><param-name>primefaces.CSP</param-name><param-value>true</param-value></context-param>
   <context-param>

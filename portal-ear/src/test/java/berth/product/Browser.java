@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -82,7 +83,12 @@ final class Browser implements AutoCloseable {
         driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     }
 
-    WebElement find(String selector) {
+    /** As if the visitor had signed in anew in another tab. */
+void takeSessionOf(Visitor visitor) { forget(); visitor.cookies.getCookieStore().getCookies().forEach(cookie -> driver.manage().addCookie(new Cookie(cookie.getName(), cookie.getValue()))); }
+
+void speak(String languages) { driver.executeCdpCommand("Emulation.setUserAgentOverride", Map.of("userAgent", "Chromium", "acceptLanguage", languages)); }
+
+WebElement find(String selector) {
         await().atMost(Duration.ofSeconds(30)).until(() ->
                 (Boolean) driver.executeScript("return !window.PrimeFaces?.ajax || PrimeFaces.ajax.Queue.isEmpty()"));
         return driver.findElement(By.cssSelector(selector));
@@ -140,7 +146,7 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(() -> assertThat(find(selector).getText()).contains(text));
     }
 
-    /** Also checks that the page needs no sideways scrolling, and that no script failed. */
+    /** Also checks that the page needs no sideways scrolling, that no script failed, that no text is missing, and that axe-core finds nothing serious. */
     void screenshot(String name) throws IOException {
         driver.executeScript("scrollTo(0, 0)");
         Files.write(
@@ -151,6 +157,8 @@ final class Browser implements AutoCloseable {
                 .isNotPositive();
         assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
                 .noneMatch(entry -> entry.getMessage().matches("(?s).*(Uncaught|Content Security Policy).*"));
+assertThat(driver.getPageSource()).as("texts of " + name).doesNotContain("???");
+assertThat(Axe.seriousFindings(driver)).as("axe-core on " + name).isEmpty();
     }
 
     @Override

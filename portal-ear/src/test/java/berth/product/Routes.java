@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class Routes {
     private static final Path WEB = Requires.CHECKOUT.resolve("portal-web");
     private static final Pattern JOB_BUTTON =
-            Pattern.compile("<[hp]:\\w+ (?:id=\"([\\w-]+)\")?[^>]*action=\"#\\{(?:jobPage|allJobsPage)\\.");
+            Pattern.compile("<[hp]:\\w+ (?:id=\"([\\w-]+)\")?[^>]*action=\"#\\{(?:jobPage|studyPage|jobsPage|allJobsPage)\\.");
 
     private Routes() {}
 

@@ -54,7 +54,11 @@ const attachments = (() => {
         errors += errors.length < 2000 ? error : '';
         done += file.size;
       }
-      replan();
+      // With this in its address, the form finds its files again after a login or a reload.
+      const page = new URL(location.href);
+      page.searchParams.set('upload', byId('attach').dataset.form);
+      history.replaceState(null, '', page);
+      filesCame();
       return report(errors);
     }).catch((failure) => report(failure.message));
     return sending;

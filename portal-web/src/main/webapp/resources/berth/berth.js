@@ -1,12 +1,20 @@
 /* What the pages do in the browser: re-plan as the user types, and keep live parts fresh. */
 const berth = (() => {
   const byId = (id) => document.getElementById(id);
+  const FOCUSABLE = 'a, button, input, [tabindex]';
   let typing;
   let polling;
 
   function showLocalTimes(root) {
+    const { lang, dataset } = document.documentElement;
+    const locales = [...navigator.languages.filter((tag) => tag.startsWith(lang)), lang];
     root.querySelectorAll('time').forEach((time) => {
-      time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+      try {
+        const text = new Date(time.dateTime).toLocaleString(locales, { dateStyle: 'medium', timeStyle: 'medium', timeZone: dataset.zone });
+        Object.assign(time, { title: time.textContent, textContent: text });
+      } catch {
+        // The browser does not know the zone, so the portal's words stay.
+      }
     });
   }
 
@@ -16,13 +24,15 @@ const berth = (() => {
     const selection = getSelection();
     const inUse = !selection.isCollapsed && part.contains(selection.anchorNode);
     if (part.outerHTML === fresh.outerHTML || (inUse && !isLast)) return;
-    const focused = [...part.querySelectorAll('a, pre, button')].indexOf(document.activeElement);
+    const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
     const scrolledUp = [...part.querySelectorAll('.log')]
       .filter((log) => log.scrollTop + log.clientHeight < log.scrollHeight - 20)
       .map((log) => [log.id, log.scrollTop]);
+    const ticked = [...part.querySelectorAll('input:checked')].map((box) => box.value);
+    fresh.querySelectorAll('input[type=checkbox]').forEach((box) => { box.checked = ticked.includes(box.value); });
     part.replaceWith(fresh);
     fresh.querySelectorAll('.log').forEach((log) => { log.scrollTop = new Map(scrolledUp).get(log.id) ?? log.scrollHeight; });
-    fresh.querySelectorAll('a, pre, button')[focused]?.focus({ preventScroll: true });
+    fresh.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
   }
 
   async function refresh() {
@@ -49,8 +59,9 @@ const berth = (() => {
   }
 
   function revealMore() {
-    const more = byId('more');
-    if (more && [...more.querySelectorAll('input, textarea, select')].some((box) => box.value)) more.open = true;
+    document.querySelectorAll('.folding').forEach((part) => {
+      if ([...part.querySelectorAll('input, textarea, select')].some((box) => box.value)) part.open = true;
+    });
   }
 
   function showFirstError() {
@@ -80,6 +91,7 @@ const berth = (() => {
     else if (event.target.dataset.press) press(event.target);
   });
   document.addEventListener('input', (event) => {
+    if (event.target.id === 'choose-all') document.querySelectorAll('[name=chosen]').forEach((box) => { box.checked = event.target.checked; });
     if (!event.target.closest('#boxes') || ['radio', 'file'].includes(event.target.type)) return;
     clearTimeout(typing);
     typing = setTimeout(() => replan(), 250);
@@ -95,8 +107,9 @@ const berth = (() => {
     .on('pfAjaxError', () => { byId('offline').hidden = false; })
     .on('pfAjaxSuccess', (event, xhr) => { byId('offline').hidden = !xhr.responseText?.includes('<error-name>'); });
 
-  // After a form was sent, the address has lost the job's id, which the live parts are fetched by.
-  if (byId('remedies') && !location.search) history.replaceState(null, '', `?id=${byId('remedies').elements.id.value}`);
+  // The page that answers a form keeps the address, which its live parts are fetched by. The job form is never left that way.
+  if (!byId('boxes')) document.querySelectorAll('main form[method=post]').forEach((form) => form.setAttribute('action', location.pathname + location.search.replace(/[?&]expired=1$/, '')));
+  document.cookie = `berth-zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
   document.querySelector('main .notice[role]:not([hidden])')?.scrollIntoView({ block: 'nearest' });
   showLocalTimes(document);
   document.querySelectorAll('.log').forEach((log) => { log.scrollTop = log.scrollHeight; });

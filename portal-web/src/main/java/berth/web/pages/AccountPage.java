@@ -103,7 +103,7 @@ public class AccountPage {
     }
 
     public String getUsualLifetime() {
-        return Times.format(
+        return Times.inWords(
                 Collections.min(List.of(Duration.ofDays(90), getLimits().tokenLifetime())));
     }
 

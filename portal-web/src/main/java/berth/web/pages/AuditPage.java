@@ -4,13 +4,11 @@ import berth.application.AuditLog;
 import berth.identity.AuditEvent;
 import berth.text.Causes;
 import berth.text.InvalidInput;
-import berth.web.Viewer;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,6 +22,9 @@ public class AuditPage {
     AuditLog log;
 
     @Inject
+    Formats show;
+
+    @Inject
     ExternalContext external;
 
     private AuditLog.Page page = new AuditLog.Page(List.of(), Optional.empty());
@@ -33,11 +34,7 @@ public class AuditPage {
     void load() {
         try {
             page = log.page(
-                    AuditLog.search(
-                            new Query(external)::text,
-                            Viewer.of((HttpServletRequest) external.getRequest())
-                                    .zone()),
-                    PAGE);
+                    AuditLog.search(new Query(external)::text, show.getViewer().zone()), PAGE);
         } catch (InvalidInput e) {
             problem = Causes.of(e);
         }

@@ -20,12 +20,18 @@ public class Feedback {
     /** @param done what to say if it works */
     void attempt(String where, String done, IORunnable action) throws IOException {
         part = where;
+        success = done;
         try {
             action.run();
-            success = done;
         } catch (InvalidInput | Refusal e) {
+            success = "";
             problem = Causes.of(e);
         }
+    }
+
+    /** For a success whose words depend on what was done. */
+    void say(String text) {
+        success = text;
     }
 
     /** For a password or a token, which is shown this once. */

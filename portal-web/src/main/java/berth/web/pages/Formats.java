@@ -1,5 +1,6 @@
 package berth.web.pages;
 
+import berth.description.Parameters;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.catalogue.Freshness;
@@ -9,16 +10,21 @@ import berth.dispatch.Job;
 import berth.dispatch.Outage;
 import berth.placement.Reservation;
 import berth.text.DataSize;
+import berth.text.Language;
 import berth.text.Times;
+import berth.web.Viewer;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.YearMonth;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +34,33 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class Formats {
     private static final int FEW = 6;
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss VV");
+
+    @Inject
+    HttpServletRequest request;
+
+    public Viewer getViewer() {
+        return Viewer.of(request);
+    }
 
     public String time(Instant instant) {
-        return TIME.format(instant);
+        return TIME.format(instant.atZone(getViewer().zone()));
+    }
+
+    public String month(YearMonth month) {
+        return DateTimeFormatter.ofPattern("LLLL uuuu", locale()).format(month);
+    }
+
+    public String hours(double hours) {
+        return String.format(locale(), hours == 0 || hours >= 100 ? "%,.0f" : hours >= 1 ? "%.1f" : "%.3f", hours);
+    }
+
+    public String percent(double share) {
+        return Math.round(100 * share) + " %";
+    }
+
+    private static Locale locale() {
+        return Locale.forLanguageTag(Language.current().toString());
     }
 
     public String size(long bytes) {
@@ -41,12 +69,12 @@ public class Formats {
 
     /** What is in an {@code Optional}, or {@code otherwise}. */
     public String value(Optional<?> value, String otherwise) {
-        return value.map(present -> present instanceof Duration length ? Times.format(length) : present.toString())
+        return value.map(present -> present instanceof Duration length ? Times.inWords(length) : present.toString())
                 .orElse(otherwise);
     }
 
     public String length(Duration length) {
-        return Times.format(length);
+        return Times.inWords(length);
     }
 
     public String list(Collection<String> items, String otherwise) {
@@ -55,8 +83,9 @@ public class Formats {
 
     public String runTime(Job job) {
         return job.startedAt()
-                .map(start -> Times.format(Duration.between(start, job.endedAt().orElseGet(Instant::now))
-                        .truncatedTo(ChronoUnit.SECONDS)))
+                .map(start ->
+                        Times.inWords(Duration.between(start, job.endedAt().orElseGet(Instant::now))
+                                .truncatedTo(ChronoUnit.SECONDS)))
                 .orElse("");
     }
 
@@ -69,7 +98,7 @@ public class Formats {
     }
 
     public String age(Instant since) {
-        return Times.format(new Freshness(since, Optional.empty()).age(Instant.now()));
+        return Times.inWords(new Freshness(since, Optional.empty()).age(Instant.now()));
     }
 
     /** The first few in order, and how many more there are. */
@@ -78,7 +107,10 @@ public class Formats {
                 + (items.size() > FEW ? ", + " + (items.size() - FEW) : "");
     }
 
-    /** The share of a queue's cores that is in use, in percent, or -1 if that is not known. */
+    /** The values of the first few runs. */
+public String runs(Parameters parameters) { return parameters.runs().stream().limit(FEW).map(run -> run.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "))).collect(Collectors.joining("; ", "", parameters.runs().size() > FEW ? "; …" : ".")); }
+
+/** The share of a queue's cores that is in use, in percent, or -1 if that is not known. */
     public long busy(Queue queue) {
         return queue.totalCores()
                 .flatMap(all -> queue.load().freeSlots().map(free -> 100 * Math.max(0, all - free) / all))

@@ -41,6 +41,7 @@ public final class JobForm {
             case "count" -> type != JobType.SINGLE;
             case "nodes", "ranksPerNode" -> type.usesMpi();
             case "mpiType" -> type.usesMpi() || loaded.containsKey(box);
+            case "continues" -> !text(box).isBlank() || loaded.containsKey(box);
             case "threads" -> type == JobType.MIX;
             case "executable", "script" -> box.equals(text("kind"));
             default -> true;
@@ -81,7 +82,8 @@ public final class JobForm {
         return switch (box) {
             case "script" -> text;
             case "arguments" -> Words.split(text);
-            case "softenv" -> List.of(text.strip().split("[\\s,]+"));
+            case "parameters" -> SweepBox.value(text);
+            case "softenv", "after" -> List.of(text.strip().split("[\\s,]+"));
             case "input", "output" -> lines.stream().map(JobForm::transfer).toList();
             case "environment" -> variables(lines);
             default -> text.strip();
@@ -132,7 +134,8 @@ public final class JobForm {
         return switch (box) {
             case "arguments" ->
                 Words.join(value.items().stream().map(Node::text).toList());
-            case "softenv" -> value.items().stream().map(Node::text).collect(Collectors.joining(" "));
+            case "parameters" -> SweepBox.shown(value);
+            case "softenv", "after" -> value.items().stream().map(Node::text).collect(Collectors.joining(" "));
             case "input", "output" -> value.items().stream().map(JobForm::line).collect(Collectors.joining("\n"));
             case "environment" ->
                 ((Node.Mapping) value)

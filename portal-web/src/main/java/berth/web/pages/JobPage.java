@@ -73,7 +73,9 @@ public class JobPage {
         record = jobs.record(id);
         events = jobs.events(id);
         // A cluster that does not answer must not hold the page up.
-        if (!job.isCutOff() || job.startedAt().isEmpty()) {
+        if (job.isSweep()) {
+            files = job.state().isDone() ? jobs.files(id) : List.of();
+        } else if (!job.isCutOff() || job.startedAt().isEmpty()) {
             loadFiles(id);
         } else {
             filesProblem = Texts.of("job.logs-later");

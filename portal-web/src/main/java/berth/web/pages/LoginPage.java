@@ -1,6 +1,7 @@
 package berth.web.pages;
 
 import berth.application.Profile;
+import berth.application.Upload;
 import berth.settings.Settings;
 import berth.settings.SignIn;
 import berth.web.security.Authentication;
@@ -58,6 +59,10 @@ public class LoginPage {
         if (external.getRemoteUser() != null) {
             profile.signOut();
         }
+        external.getSessionMap().values().stream()
+                .filter(Upload.class::isInstance)
+                .map(Upload.class::cast)
+                .forEach(Upload::close);
         external.invalidateSession();
         external.redirect("/login.xhtml");
     }

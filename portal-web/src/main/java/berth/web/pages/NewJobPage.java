@@ -6,10 +6,12 @@ import berth.application.ClusterLogin;
 import berth.application.Planning;
 import berth.application.Profile;
 import berth.application.Refusal;
+import berth.application.Repeats;
 import berth.application.Submissions;
+import berth.application.Templates;
 import berth.application.Upload;
 import berth.description.JobDescription;
-import berth.description.JobType;
+import berth.description.Template;
 import berth.dispatch.Job;
 import berth.importing.Imported;
 import berth.placement.Candidate;
@@ -17,12 +19,10 @@ import berth.placement.Plan;
 import berth.placement.Shortlist;
 import berth.settings.Limits;
 import berth.text.Causes;
-import berth.text.DataSize;
 import berth.text.InputError;
 import berth.text.InvalidInput;
 import berth.text.Message;
 import berth.text.Node;
-import berth.text.Secrets;
 import berth.text.Yaml;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
@@ -33,16 +33,11 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,18 +59,26 @@ public class NewJobPage implements Serializable {
     Profile profile;
 
     @Inject
+    Repeats repeats;
+
+    @Inject
+    Templates templates;
+
+    @Inject
+    Prefill prefill;
+
+    @Inject
     ExternalContext external;
 
     private final JobForm form = new JobForm();
     private Limits limits;
     private List<String> unconnected;
     private List<String> shared;
-    private Upload upload;
-    private HttpSession session;
+    private Attachments attachments;
     private Map<String, List<String>> choices;
-    /** Makes a double click one job, and names this form to {@link AttachServlet}. */
-    private final String key = Secrets.random(26);
-
+    private Optional<Prefill.Earlier> earlier = Optional.empty();
+    private String notFilled = "";
+    private String template = "";
     private Optional<Plan> plan = Optional.empty();
     private List<Shortlist.Group> rest = List.of();
     private List<InputError> errors = List.of();
@@ -97,36 +100,39 @@ public class NewJobPage implements Serializable {
                 .filter(login -> !login.method().isPersonal())
                 .map(ClusterLogin::cluster)
                 .toList();
-        upload = submissions.newUpload();
-        session = (HttpSession) external.getSession(true);
-        session.setAttribute(AttachServlet.sessionKey(key), upload);
+        String key = new Query(external).text("upload");
+        attachments = new Attachments(submissions, (HttpSession) external.getSession(true), key);
         choices = Choices.in(planning.catalogueSoFar());
-        Map<String, String> parameters = external.getRequestParameterMap();
-        form.change(Map.of("softenv", parameters.getOrDefault("softenv", "")));
-        Stream.of(JobType.values())
-                .map(JobType::toString)
-                .filter(type -> type.equals(parameters.get("example")))
-                .forEach(type -> form.load(example(type)));
-        replan();
-    }
-
-    private static JobDescription example(String type) {
-        try (InputStream file =
-                Objects.requireNonNull(NewJobPage.class.getResourceAsStream("/examples/" + type + ".yaml"))) {
-            return JobDescription.parse(Yaml.decode(file.readAllBytes()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        try {
+            earlier = prefill.fill(form, Optional.of(attachments.upload()).filter(any -> !attachments.isResumed(key)));
+        } catch (InvalidInput | Refusal e) {
+            notFilled = Causes.of(e);
         }
+        replan();
     }
 
     @PreDestroy
     void close() {
-        upload.close();
+        attachments.close();
+    }
+
+    /** After the user has sent files, which an expired login must not cost them. */
+    public void attached() {
         try {
-            session.removeAttribute(AttachServlet.sessionKey(key));
-        } catch (IllegalStateException e) {
-            // The session has ended, and has taken the upload with it.
+            attachments.keep();
+        } catch (Refusal e) {
+            // The user has too many uploads open. This one then ends with the session.
         }
+        replan();
+    }
+
+    /** Takes the boxes that the browser has kept through an expired login. */
+    public void restore() {
+        Map<String, String> kept = external.getRequestParameterMap();
+        form.change(Stream.concat(JobDescription.FIELDS.stream(), Stream.of("kind"))
+                .filter(box -> kept.containsKey("kept." + box))
+                .collect(Collectors.toMap(box -> box, box -> kept.getOrDefault("kept." + box, ""))));
+        replan();
     }
 
     public void replan() {
@@ -136,6 +142,7 @@ public class NewJobPage implements Serializable {
         rest = List.of();
         problem = "";
         script = "";
+        template = "";
         if (!form.hasProgram()) {
             // The plan does not depend on the program, so it can be shown before there is one.
             fields.put("executable", "program");
@@ -144,8 +151,8 @@ public class NewJobPage implements Serializable {
             if (Yaml.write(fields).getBytes(UTF_8).length > limits.description().bytes()) {
                 throw Refusal.ofDescription(limits);
             }
-            JobDescription job = JobDescription.of(fields);
-            found.addAll(upload.errorsFor(job));
+            JobDescription job = JobDescription.of(Node.of(fields), attachments.upload()::table);
+            found.addAll(attachments.upload().errorsFor(job));
             Shortlist shortlist = Shortlist.of(planning.plan(job), MOST_QUEUES);
             plan = Optional.of(shortlist.plan());
             rest = shortlist.rest();
@@ -160,35 +167,14 @@ public class NewJobPage implements Serializable {
         errors = found;
     }
 
-    /** An attached file that no line names is an input under its own name. */
     private Map<String, Object> fields(List<InputError> found) {
         Map<String, Object> fields = form.fields(found);
-        List<Node> lines = Optional.ofNullable(fields.get("input"))
-                .map(Node::of)
-                .map(Node::items)
-                .orElse(List.of());
-        Set<String> named = lines.stream()
-                .flatMap(line -> line instanceof Node.Mapping ends
-                        ? ends.pairs().stream().map(Node.Pair::value)
-                        : Stream.of(line))
-                .map(end -> end.plain().toString().replaceFirst("^(\\./)+", ""))
-                .collect(Collectors.toSet());
-        List<Object> inputs = Stream.concat(
-                        lines.stream().map(Node::plain),
-                        upload.sizes().keySet().stream()
-                                .filter(name -> !named.contains(name))
-                                .map(NewJobPage::top)
-                                .filter(name -> !named.contains(name) && !named.contains(name + "/"))
-                                .distinct())
-                .toList();
-        if (!inputs.isEmpty()) {
-            fields.put("input", inputs);
-        }
+        attachments.addTo(fields);
         return fields;
     }
 
-    public void submit() throws IOException {
-        Map<String, String> parameters = external.getRequestParameterMap();
+    /** Plans afresh, and says whether the form now describes a job. */
+    private boolean isComplete() {
         replan();
         if (!form.hasProgram()) {
             errors = Stream.concat(
@@ -199,23 +185,48 @@ public class NewJobPage implements Serializable {
                                     Message.of("key.missing"))))
                     .toList();
         }
-        if (!errors.isEmpty() || plan.isEmpty()) {
+        return errors.isEmpty() && plan.isPresent();
+    }
+
+    public void submit() throws IOException {
+        if (!isComplete()) {
             return;
         }
-        Optional<String> shown =
-                Optional.ofNullable(parameters.get("shownQueue")).filter(queue -> !queue.isEmpty());
+        Optional<String> shown = Optional.ofNullable(
+                        external.getRequestParameterMap().get("shownQueue"))
+                .filter(queue -> !queue.isEmpty());
         try {
             if (shown.isEmpty()) {
                 problem = Texts.of("new.check-plan");
                 return;
             }
-            Job job = submissions.submit(plan.get().job(), upload, Optional.of(key), shown);
+            JobDescription typed = plan.orElseThrow().job();
+            Upload upload = attachments.upload();
+            String key = attachments.getKey();
+            Job job = earlier.isPresent()
+                    ? repeats.repeat(earlier.get().id(), earlier.get().how(), typed, upload, key, shown.get())
+                    : submissions.submit(typed, upload, Optional.of(key), shown);
             upload.close();
             external.redirect(external.getRequestContextPath() + "/job.xhtml?id=" + job.id());
         } catch (InvalidInput e) {
             errors = e.errors();
         } catch (Refusal e) {
             problem = e.kind() == Refusal.Kind.NOTHING_FITS ? Texts.of("new.check-plan") : Causes.of(e);
+        }
+    }
+
+    public void saveAsTemplate() {
+        try {
+            if (isComplete()) {
+                template = templates
+                        .save(
+                                Optional.empty(),
+                                Template.draftOf(plan.orElseThrow().job()),
+                                false)
+                        .id();
+            }
+        } catch (InvalidInput | Refusal e) {
+            problem = Causes.of(e);
         }
     }
 
@@ -249,11 +260,7 @@ public class NewJobPage implements Serializable {
     }
 
     public void detach(String name) throws IOException {
-        for (String each : upload.sizes().keySet()) {
-            if (top(each).equals(name)) {
-                upload.remove(each);
-            }
-        }
+        attachments.remove(name);
         replan();
     }
 
@@ -301,8 +308,22 @@ public class NewJobPage implements Serializable {
         return shared;
     }
 
-    public String getKey() {
-        return key;
+    public Attachments getAttachments() {
+        return attachments;
+    }
+
+    public Prefill.@Nullable Earlier getEarlier() {
+        return earlier.orElse(null);
+    }
+
+    /** Why the form does not hold what its address asks for. */
+    public String getNotFilled() {
+        return notFilled;
+    }
+
+    /** The id of the one that has just been saved. */
+    public String getTemplate() {
+        return template;
     }
 
     public JobForm getForm() {
@@ -311,31 +332,6 @@ public class NewJobPage implements Serializable {
 
     public Map<String, List<String>> getChoices() {
         return choices;
-    }
-
-    /** A file, or a folder with all that is in it. */
-    public record Attached(String name, long files, DataSize size, boolean editable) {}
-
-    public List<Attached> getAttached() {
-        Map<String, Attached> byTop = new TreeMap<>();
-        upload.sizes()
-                .forEach((name, size) -> byTop.merge(
-                        top(name),
-                        new Attached(
-                                top(name),
-                                name.contains("/") ? 1 : 0,
-                                size,
-                                !name.contains("/") && !size.exceeds(AttachServlet.EDITABLE)),
-                        (a, b) -> new Attached(
-                                a.name(),
-                                a.files() + 1,
-                                new DataSize(a.size().bytes() + b.size().bytes()),
-                                false)));
-        return List.copyOf(byTop.values());
-    }
-
-    private static String top(String name) {
-        return name.split("/", 2)[0];
     }
 
     public List<Message> getNotCarried() {

@@ -29,7 +29,7 @@ record Query(ExternalContext external) {
     /** The part of a list that the parameter {@code from} asks for. */
     <T> Slice<T> slice(List<T> all, int size) {
         int from = Math.min(all.size(), text("from").matches("\\d{1,9}") ? Integer.parseInt(text("from")) : 0);
-        String others = "?" + repeat("source", "dn", "code", "name", "q") + "from=";
+        String others = "?" + repeat("id", "state", "source", "dn", "code", "name", "q") + "from=";
         int to = Math.min(all.size(), from + size);
         return new Slice<>(
                 all.subList(from, to),

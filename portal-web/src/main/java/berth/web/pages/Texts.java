@@ -1,13 +1,21 @@
 package berth.web.pages;
 
-import java.util.Locale;
+import berth.text.Language;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Named;
 import java.util.ResourceBundle;
 
-/** The pages' own texts, for the beans. */
-final class Texts {
-    private Texts() {}
+/** The pages' own texts, in the language of the request. */
+@Dependent
+public class Texts {
+    @Produces
+    @Named("t")
+    static ResourceBundle all() {
+        return Language.current().bundle("berth.web.texts", Texts.class.getClassLoader());
+    }
 
     static String of(String key) {
-        return ResourceBundle.getBundle("berth.web.texts", Locale.ROOT).getString(key);
+        return all().getString(key);
     }
 }

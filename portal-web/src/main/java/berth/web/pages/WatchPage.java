@@ -1,5 +1,6 @@
 package berth.web.pages;
 
+import berth.text.Log;
 import berth.application.JobFile;
 import berth.application.Jobs;
 import berth.application.Refusal;
@@ -55,11 +56,14 @@ public class WatchPage {
         Job job = page.getJob();
         Query query = new Query(external);
         path = query.text("file").isEmpty() ? WorkPath.STDOUT : query.text("file");
-        if (job == null || !page.getFilesProblem().isEmpty()) {
+        if (job == null
+                || !page.getFilesProblem().isEmpty()
+                || (job.isSweep() && query.text("file").isEmpty())) {
             return;
         }
         try {
-            if (job.startedAt().isPresent()
+            if (!job.isSweep()
+                    && job.startedAt().isPresent()
                     && (!job.state().isDone() || !query.text("work").isEmpty())) {
                 work = jobs.workFiles(job.id()).stream()
                         .skip(WorkPath.LOGS.size())

@@ -27,6 +27,7 @@ import java.io.Serializable;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -167,16 +168,21 @@ public class Authentication implements HttpAuthenticationMechanism {
         return accounts.withPassword(credential.getCaller(), credential.getPasswordAsString(), visit.address());
     }
 
+    /** The page that a request is for, or that its form or its file comes from. */
+    public static String pageOf(HttpServletRequest request) {
+        return request.getMethod().equals("GET")
+                ? request.getServletPath() + (request.getQueryString() == null ? "" : "?" + request.getQueryString())
+                : destination(Objects.requireNonNullElse(request.getHeader("Referer"), "")
+                        .replaceFirst("^https?://[^/]*", ""));
+    }
+
     private static void toLogin(HttpServletRequest request, HttpServletResponse response) {
+        String login = "/login.xhtml?next=" + URLEncoder.encode(pageOf(request), UTF_8);
         if ("partial/ajax".equals(request.getHeader("Faces-Request"))) {
-            Visit.answer(response, "text/xml", "<partial-response><redirect url=\"/login.xhtml\"/></partial-response>");
-            return;
+            Visit.answer(
+                    response, "text/xml", "<partial-response><redirect url=\"" + login + "\"/></partial-response>");
+        } else {
+            Visit.redirect(response, login);
         }
-        String wanted =
-                request.getServletPath() + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
-        Visit.redirect(
-                response,
-                "/login.xhtml"
-                        + (request.getMethod().equals("GET") ? "?next=" + URLEncoder.encode(wanted, UTF_8) : ""));
     }
 }
