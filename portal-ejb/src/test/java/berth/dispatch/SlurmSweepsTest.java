@@ -137,10 +137,12 @@ class SlurmSweepsTest {
     void sweepBeyondMaxArraySizeIsSplitAndCancelledWithOneRequestForEachArray() throws IOException {
         on("beta");
         String id = sweep("1..1005", "sleep 600", "jobType: omp, count: 16");
-// The 55 that stay are scattered, as in a retry, which makes the list of indices long.
-desk.runs(id).stream().filter(run -> run.runNumber() <= 1000 && run.runNumber() % 20 != 0).forEach(run -> rig.store.update(run.id(), job -> job.requestCancel(rig.clock.instant())));
-rig.crew.submit();
-assertThat(desk.runs(id).get(999).schedulerId()).contains(arraysOf(id).get(0) + "_999");
+        // The 55 that stay are scattered, as in a retry, which makes the list of indices long.
+        desk.runs(id).stream()
+                .filter(run -> run.runNumber() <= 1000 && run.runNumber() % 20 != 0)
+                .forEach(run -> rig.store.update(run.id(), job -> job.requestCancel(rig.clock.instant())));
+        rig.crew.submit();
+        assertThat(desk.runs(id).get(999).schedulerId()).contains(arraysOf(id).get(0) + "_999");
         assertThat(arraysOf(id)).hasSize(2);
         assertThat(desk.runs(id).get(1004).schedulerId()).contains(arraysOf(id).get(1) + "_4");
         until(() -> desk.job(id).tally().of(JobState.RUNNING) == 2);

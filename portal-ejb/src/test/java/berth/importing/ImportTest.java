@@ -108,7 +108,8 @@ class ImportTest {
                 .zipSatisfy(
                         List.of(
                                 "tmpfs:1 is dropped",
-                                "becomes a sweep", "%2 is dropped",
+                                "becomes a sweep",
+                                "%2 is dropped",
                                 "--hint",
                                 "line 8, #SBATCH --qos=late",
                                 "module purge",
