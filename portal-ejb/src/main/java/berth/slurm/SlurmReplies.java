@@ -26,7 +26,7 @@ final class SlurmReplies {
     private static final Pattern QUEUE_ROW = Pattern.compile(
             "(\\d+(?:_\\d{1,3})?)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME + "(?:\\|(\\d{1,11})?[^|]*)?");
     private static final Pattern ACCOUNTING_ROW =
-            Pattern.compile("(\\d+(?:_\\d{1,3})?)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
+            Pattern.compile("(\\d+(?:_\\d{1,3}|_\\[[^|]*)?)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
     private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^[\\d_]+\\.\\w+\\|OUT_OF_MEMORY\\|");
     private static final Pattern FAILED_TASK = Pattern.compile("srun: error: (\\S+: tasks? [\\d,-]+: .+)");
 
@@ -102,7 +102,7 @@ final class SlurmReplies {
 
     /** The steps follow their job. An id that was used before has another job's rows too. */
     static List<String> byJob(String accounting) {
-        return List.of(accounting.split("(?m)^(?=[\\d_]+\\|)", -1));
+        return List.of(accounting.split("(?m)^(?=[\\d_]+[|\\[])", -1));
     }
 
     /** From stderr, since accounting hears of a step only seconds after a script that ends with it. */
