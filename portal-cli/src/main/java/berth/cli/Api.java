@@ -6,9 +6,12 @@ import berth.settings.Home;
 import berth.settings.Pem;
 import berth.settings.Settings;
 import berth.text.Causes;
+import berth.text.InvalidInput;
 import berth.text.Json;
+import berth.text.Language;
 import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -48,24 +51,21 @@ final class Api {
     private Api(Home home, Optional<String> url, Optional<String> given) throws IOException {
         address = url.orElseGet(() -> Settings.load(home).address().toString()).replaceFirst("/+$", "");
         if (!address.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
-            throw new Failure(Failure.BAD_INPUT, "BERTH_URL is not of the form https://host:port");
+            throw new Failure(Failure.BAD_INPUT, Texts.of("portal.bad-url"));
         }
         // The home's token is for the home's portal, and is never sent to another.
         if (given.isPresent()) {
             token = given.get();
         } else if (url.isPresent()
                 && !address.equals(Settings.load(home).address().toString())) {
-            throw new Failure(Failure.BAD_INPUT, "BERTH_URL is set, so set BERTH_TOKEN too");
+            throw new Failure(Failure.BAD_INPUT, Texts.of("portal.no-token"));
         } else if (Files.exists(home.adminToken())) {
             token = Files.readString(home.adminToken()).strip();
         } else {
-            throw new Failure(
-                    Failure.UNREACHABLE,
-                    "no portal has run in " + home.directory()
-                            + ". Start one with \"berth serve\", or set BERTH_URL and BERTH_TOKEN");
+            throw new Failure(Failure.UNREACHABLE, Texts.of("portal.never-run", home.directory()));
         }
         if (!token.matches("\\p{Graph}+")) {
-            throw new Failure(Failure.BAD_INPUT, "BERTH_TOKEN is not a token");
+            throw new Failure(Failure.BAD_INPUT, Texts.of("portal.bad-token"));
         }
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
@@ -87,8 +87,16 @@ final class Api {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
     }
 
+    /** An empty id, as from a variable that is not set, would make the route that of the list. */
+    static String named(String field, String id) {
+        if (id.isBlank()) {
+            throw InvalidInput.of(field, "value.empty");
+        }
+        return id;
+    }
+
     static String jobRoute(String id) {
-        return "/jobs/" + encoded(id);
+        return "/jobs/" + encoded(named("ID", id));
     }
 
     static String fileRoute(String id, String path) {
@@ -101,7 +109,8 @@ final class Api {
 
     HttpRequest.Builder request(String route) {
         return HttpRequest.newBuilder(URI.create(address + "/api/v1" + route))
-                .header("Authorization", "Bearer " + token);
+                .header("Authorization", "Bearer " + token)
+                .header("Accept-Language", Language.current().toString());
     }
 
     JsonObject get(String route) throws InterruptedException {
@@ -109,10 +118,14 @@ final class Api {
     }
 
     JsonObject post(String route, String yaml) throws InterruptedException {
+        return send("POST", route, yaml);
+    }
+
+    JsonObject send(String method, String route, String yaml) throws InterruptedException {
         return json(request(route)
                 .timeout(PATIENCE)
                 .header("Content-Type", "application/yaml")
-                .POST(HttpRequest.BodyPublishers.ofString(yaml)));
+                .method(method, HttpRequest.BodyPublishers.ofString(yaml)));
     }
 
     void delete(String route) throws InterruptedException {
@@ -138,6 +151,12 @@ final class Api {
 
     JsonObject json(HttpRequest.Builder request) throws InterruptedException {
         return read(send(request));
+    }
+
+    String text(String route) throws IOException, InterruptedException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        download(route, 0, bytes);
+        return bytes.toString(UTF_8);
     }
 
     /** Copies a file from {@code offset} on. */
@@ -177,7 +196,7 @@ final class Api {
         if (problem.containsKey("errors")) {
             throw Failure.badInput(Json.objects(problem, "errors"));
         }
-        String detail = problem.getString("detail", "HTTP status " + response.statusCode());
+        String detail = problem.getString("detail", Texts.of("portal.status", response.statusCode()));
         if (response.statusCode() == 422) {
             throw new Failure(Failure.NOT_DONE, PlanText.of(problem), problem);
         }
@@ -204,16 +223,15 @@ final class Api {
         } catch (IOException e) {
             throw unreachable(e);
         } catch (JsonException | ClassCastException e) {
-            throw new Failure(
-                    Failure.UNREACHABLE,
-                    address + " does not answer as a Berth portal (HTTP status " + response.statusCode() + ")");
+            throw new Failure(Failure.UNREACHABLE, Texts.of("portal.other", address, response.statusCode()));
         }
     }
 
     private Failure unreachable(IOException e) {
         return new Failure(
                 Failure.UNREACHABLE,
-                "cannot reach the portal at " + address
-                        + (e instanceof ConnectException ? ". Is \"berth serve\" running?" : ": " + Causes.of(e)));
+                e instanceof ConnectException
+                        ? Texts.of("portal.down", address)
+                        : Texts.of("portal.unreachable", address, Causes.of(e)));
     }
 }

@@ -14,25 +14,20 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "backup",
-        description =
-                "Writes the database, job files and settings of the portal in $BERTH_HOME to one file. The portal may be running.")
+@CommandLine.Command(name = "backup")
 final class BackUp extends Subcommand {
-    @CommandLine.Parameters(
-            paramLabel = "FILE",
-            description = "A zip file that does not exist yet. It will hold keys and passwords.")
+    @CommandLine.Parameters(paramLabel = "FILE", descriptionKey = "zip")
     Path file;
 
     @Override
     int run() throws IOException {
         if (Files.exists(file)) {
-            throw new Failure(Failure.BAD_INPUT, file + " exists. Name a new file");
+            throw new Failure(Failure.BAD_INPUT, Texts.of("home.file-exists", file));
         }
         Home home = Home.fromEnvironment();
         Settings settings = settings(home);
         Backup.Summary summary = new Backup(home, settings).write(file, out -> rows(home, settings, out));
-        summary.leftOut().forEach(path -> progress("Not in the backup, as it is outside the home: " + path));
+        summary.leftOut().forEach(path -> progress(Texts.of("home.left-out", path)));
         print(
                 Json.object(
                         "file",
@@ -43,8 +38,7 @@ final class BackUp extends Subcommand {
                         summary.bytes(),
                         "leftOut",
                         summary.leftOut()),
-                result -> "Wrote %s: the database, the settings and %d job files, in %s."
-                        .formatted(file, summary.files(), new DataSize(summary.bytes())));
+                result -> Texts.of("home.saved", file, summary.files(), new DataSize(summary.bytes())));
         return 0;
     }
 

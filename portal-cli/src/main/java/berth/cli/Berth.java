@@ -2,7 +2,10 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.text.Language;
 import java.io.PrintWriter;
+import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -11,7 +14,6 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         version = "Berth 0.1.0",
         scope = CommandLine.ScopeType.INHERIT,
-        description = "Finds the queue for a parallel job, and runs it exactly once.",
         subcommands = {
             Serve.class,
             Check.class,
@@ -20,6 +22,7 @@ import picocli.CommandLine.Command;
             Import.class,
             Submit.class,
             Status.class,
+            ListHistory.class,
             Logs.class,
             ListFiles.class,
             PrintSeries.class,
@@ -27,6 +30,17 @@ import picocli.CommandLine.Command;
             Get.class,
             Fetch.class,
             Replan.class,
+            ShowReport.class,
+            Describe.class,
+            RepeatCommand.Again.class,
+            RepeatCommand.Continue.class,
+            RepeatCommand.Retry.class,
+            Label.class,
+            Notes.class,
+            Delete.class,
+            ShowUsage.class,
+            TemplateCommands.class,
+            Prefs.class,
             BackUp.class,
             RestoreBackup.class
         })
@@ -34,11 +48,28 @@ public final class Berth {
     private Berth() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+        System.exit(languageOf(System.getenv())
+                .speaking(() -> run(
+                        new PrintWriter(System.out, true, UTF_8),
+                        new PrintWriter(System.err, true, UTF_8),
+                        arguments)));
+    }
+
+    /** As in POSIX, the first variable that is set decides. */
+    static Language languageOf(Map<String, String> environment) {
+        return Stream.of("BERTH_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+                .map(name -> environment.getOrDefault(name, ""))
+                .filter(value -> !value.isBlank())
+                .findFirst()
+                .flatMap(Language::named)
+                .orElse(Language.EN);
     }
 
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        return new CommandLine(new Berth())
+        CommandLine command = new CommandLine(new Berth());
+        command.setResourceBundle(Texts.bundle("help"));
+        Examples.addTo(command);
+        return command.setParameterExceptionHandler(new FlagErrors(command.getParameterExceptionHandler()))
                 .setExpandAtFiles(false)
                 .setOut(out)
                 .setErr(err)

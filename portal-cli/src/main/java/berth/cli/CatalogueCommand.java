@@ -3,10 +3,8 @@ package berth.cli;
 import berth.catalogue.Catalogue;
 import berth.ldap.Sources;
 import berth.settings.Settings;
-import berth.text.Causes;
 import berth.text.InvalidInput;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,10 +14,7 @@ import picocli.CommandLine.Option;
 
 /** A command that works from LDIF files if it is given any, and else asks the portal. */
 abstract class CatalogueCommand extends Subcommand {
-    @Option(
-            names = "--ldif",
-            paramLabel = "FILE",
-            description = "Read the clusters from this LDIF file, and use no server. May be repeated.")
+    @Option(names = "--ldif", paramLabel = "FILE")
     List<Path> ldifFiles = new ArrayList<>();
 
     Optional<Catalogue> offlineCatalogue() {
@@ -32,11 +27,7 @@ abstract class CatalogueCommand extends Subcommand {
                         .forEach(finding -> progress("berth: " + file + ": " + finding.what()));
                 parts.add(reading.catalogue());
             } catch (IOException e) {
-                throw InvalidInput.of(
-                        "--ldif",
-                        "file.unreadable",
-                        file,
-                        e instanceof NoSuchFileException ? "no such file" : Causes.of(e));
+                throw InvalidInput.of("--ldif", "file.unreadable", file, Texts.whyUnreadable(e));
             }
         }
         return parts.isEmpty() ? Optional.empty() : Optional.of(Sources.join(parts, List.of()));

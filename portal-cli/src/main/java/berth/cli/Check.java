@@ -13,17 +13,11 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "check",
-        description =
-                "Tests the settings, the database, each source and each cluster, and says how to mend what fails. Runs no job.")
+@CommandLine.Command(name = "check")
 final class Check extends Subcommand {
     private static final int MOST_OF_A_KIND = 10;
 
-    @CommandLine.Option(
-            names = "--ldif",
-            paramLabel = "FILE",
-            description = "Check only this LDIF file. May be repeated.")
+    @CommandLine.Option(names = "--ldif", paramLabel = "FILE")
     List<Path> ldifFiles = new ArrayList<>();
 
     @Override
@@ -31,7 +25,7 @@ final class Check extends Subcommand {
         Consumer<Checkup.Step> progress = step -> {
             String line = "%-6s %s, %s: %s"
                             .formatted(
-                                    step.mend().isEmpty() ? "ok" : "FAILED",
+                                    step.mend().isEmpty() ? Texts.of("checked.ok") : Texts.of("checked.failed"),
                                     step.subject(),
                                     step.name(),
                                     step.detail().replace('\n', ' '))
@@ -60,20 +54,22 @@ final class Check extends Subcommand {
     }
 
     private static String text(List<Finding> findings) {
-        StringBuilder text = new StringBuilder(findings.isEmpty() ? "\nNo findings." : "");
+        StringBuilder text = new StringBuilder(findings.isEmpty() ? "\n" + Texts.of("checked.no-findings") : "");
         findings.stream()
                 .collect(Collectors.groupingBy(Finding::code, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(alike -> {
                     Finding first = alike.get(0);
-                    text.append("\n%s: %s\n".formatted(first.severity(), first.code()));
+                    text.append(
+                            "\n%s: %s\n".formatted(Texts.word(first.severity().toString()), first.code()));
                     alike.stream()
                             .limit(MOST_OF_A_KIND)
                             .forEach(each -> text.append("  %s: %s\n".formatted(each.subject(), each.what())));
                     if (alike.size() > MOST_OF_A_KIND) {
-                        text.append("  and %d more, which --json lists\n".formatted(alike.size() - MOST_OF_A_KIND));
+                        text.append("  %s\n".formatted(Texts.of("checked.more", alike.size() - MOST_OF_A_KIND)));
                     }
-                    text.append("  Cost: %s\n  Mend: %s\n".formatted(first.cost(), first.mend()));
+                    text.append("  %s\n  %s\n"
+                            .formatted(Texts.of("checked.cost", first.cost()), Texts.of("checked.mend", first.mend())));
                 });
         return text.toString();
     }

@@ -3,9 +3,7 @@ package berth.cli;
 import java.io.IOException;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "fetch",
-        description = "Has the portal try again to bring back a job's outputs. The job is not run again.")
+@CommandLine.Command(name = "fetch")
 final class Fetch extends Subcommand {
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
@@ -14,7 +12,7 @@ final class Fetch extends Subcommand {
     int run() throws IOException, InterruptedException {
         print(
                 new Api().post(Api.jobRoute(id) + "/fetch", ""),
-                job -> "The outputs of job " + id + " are " + job.getString("outputs") + ".");
+                job -> Texts.of("done.fetch", id, Texts.word(job.getString("outputs"))));
         return 0;
     }
 }

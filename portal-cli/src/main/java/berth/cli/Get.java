@@ -1,6 +1,9 @@
 package berth.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import berth.description.WorkPath;
+import berth.dispatch.SweepFiles;
 import berth.text.DataSize;
 import berth.text.Json;
 import berth.text.Secrets;
@@ -15,22 +18,15 @@ import java.util.Optional;
 import java.util.zip.ZipFile;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "get", description = "Downloads a job's logs and outputs.")
+@CommandLine.Command(name = "get")
 final class Get extends Subcommand {
     @CommandLine.Parameters(index = "0", paramLabel = "ID")
     String id;
 
-    @CommandLine.Parameters(
-            index = "1",
-            paramLabel = "DIR",
-            arity = "0..1",
-            description = "Where to put them. By default, a directory named after the id.")
+    @CommandLine.Parameters(index = "1", paramLabel = "DIR", arity = "0..1", descriptionKey = "directory")
     Optional<Path> target = Optional.empty();
 
-    @CommandLine.Option(
-            names = "--archive",
-            description =
-                    "Write DIR/ID.zip instead, with the description, script, software versions, inputs and checksums too.")
+    @CommandLine.Option(names = "--archive")
     boolean archive;
 
     @Override
@@ -42,26 +38,38 @@ final class Get extends Subcommand {
         }
         Path directory = target.orElse(Path.of(WorkPath.checked(job.getString("id"))));
         List<JsonObject> files = Json.objects(api.get(Api.jobRoute(id) + "/files"), "files");
+        boolean sweep = SweepText.tally(job).isPresent();
         for (JsonObject file : files) {
             String name = WorkPath.checked(file.getString("path"));
             progress(name + " (" + new DataSize(Json.number(file, "size").orElse(0L)) + ")");
+            // The table of a sweep changes as its runs do, so the size in the list is no measure of it.
+            boolean table = sweep && name.equals(SweepFiles.TABLE);
             new Transfer(api, this::progress)
                     .receive(
                             Api.fileRoute(id, name),
-                            Json.number(file, "size").orElse(0L),
-                            directory.resolve(name).toAbsolutePath());
+                            table ? 0 : Json.number(file, "size").orElse(0L),
+                            (table ? placeOfTable(directory) : directory.resolve(name)).toAbsolutePath());
         }
         if (!job.getString("outputs").equals("complete")) {
-            progress(
-                    job.getBoolean("done")
-                            ? "Some outputs are missing; \"berth status " + id + "\" says which, and \"berth fetch "
-                                    + id + "\" tries again."
-                            : "The job is not done, so these are only its logs so far.");
+            String early = sweep ? Texts.of("get.runs-so-far") : Texts.of("get.logs-so-far");
+            progress(job.getBoolean("done") ? Texts.of("get.missing", id) : early);
         }
         print(
                 Json.object("directory", directory, "outputs", job.getString("outputs"), "files", files),
                 result -> directory.toString());
         return 0;
+    }
+
+    /** The user's own table of parameters may well have the same name, and must not be lost. */
+    private Path placeOfTable(Path directory) throws IOException {
+        Path usual = directory.resolve(SweepFiles.TABLE);
+        if (!Files.exists(usual)
+                || Files.readString(usual, ISO_8859_1).matches("(?s)\"run\",[^\\n]*\"state\",\"id\"\\r\\n.*")) {
+            return usual;
+        }
+        Path other = directory.resolve(WorkPath.checked(id + "-" + SweepFiles.TABLE));
+        progress(Texts.of("get.table-kept", usual, other));
+        return other;
     }
 
     /** It is made as it is sent, so it cannot be resumed. */

@@ -21,11 +21,7 @@ record HomeLock(FileChannel channel) implements AutoCloseable {
     }
 
     static HomeLock take(Home home) throws IOException {
-        return tryTake(home)
-                .orElseThrow(() -> new Failure(
-                        Failure.BAD_INPUT,
-                        "a portal is already running in " + home.directory()
-                                + ". Stop it, or set BERTH_HOME to another directory"));
+        return tryTake(home).orElseThrow(() -> new Failure(Failure.BAD_INPUT, Texts.of("home.busy", home.directory())));
     }
 
     @Override

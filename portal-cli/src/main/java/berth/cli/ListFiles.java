@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "files", description = "Lists what is in a job's working directory now.")
+@CommandLine.Command(name = "files")
 final class ListFiles extends Subcommand {
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
@@ -16,7 +16,7 @@ final class ListFiles extends Subcommand {
         print(
                 new Api().get(Api.jobRoute(id) + "/work"),
                 listing -> Json.objects(listing, "files").isEmpty()
-                        ? "The job has no working directory."
+                        ? Texts.of("work.none")
                         : Columns.of(Json.objects(listing, "files").stream()
                                 .map(file -> List.of(
                                         new DataSize(Json.number(file, "size").orElse(0L)).toString(),

@@ -12,25 +12,20 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "logs", description = "Prints a job's stdout on stdout, and its stderr on stderr.")
+@CommandLine.Command(name = "logs")
 final class Logs extends Subcommand {
     private static final int TAIL = 32 << 10;
 
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
 
-    @CommandLine.Option(
-            names = {"-f", "--follow"},
-            description = "Go on until the job is done.")
+    @CommandLine.Option(names = {"-f", "--follow"})
     boolean follow;
 
-    @CommandLine.Option(
-            names = "--file",
-            paramLabel = "NAME",
-            description = "Print this file of the working directory instead.")
+    @CommandLine.Option(names = "--file", paramLabel = "NAME")
     Optional<String> file = Optional.empty();
 
-    @CommandLine.Option(names = "--tail", description = "Begin with the last 32 KiB, however large the file is.")
+    @CommandLine.Option(names = "--tail")
     boolean tail;
 
     @Override
@@ -47,10 +42,18 @@ final class Logs extends Subcommand {
                 copy(api, log, job.getBoolean("done", true));
             }
         };
-        if (follow) {
-            new Watch(api, id, this::progress).untilDone(false, copyNew);
-        } else {
-            copyNew.take(JsonValue.EMPTY_JSON_OBJECT);
+        try {
+            if (follow) {
+                new Watch(api, id, this::progress).untilDone(false, copyNew);
+            } else {
+                copyNew.take(JsonValue.EMPTY_JSON_OBJECT);
+            }
+        } catch (Failure e) {
+            throw e.exitCode() == Failure.BAD_INPUT
+                            && file.isEmpty()
+                            && SweepText.tally(api.get(Api.jobRoute(id))).isPresent()
+                    ? new Failure(Failure.BAD_INPUT, Texts.of("runs.no-logs", id))
+                    : e;
         }
         if (json) {
             print(Json.object("stdout", stdout.toString(UTF_8), "stderr", stderr.toString(UTF_8)), Object::toString);

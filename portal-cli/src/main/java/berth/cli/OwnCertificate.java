@@ -18,7 +18,7 @@ final class OwnCertificate extends X509ExtendedTrustManager {
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
         if (!own.equals(chain[0])) {
-            throw new CertificateException("it shows another certificate than this home's portal has");
+            throw new CertificateException(Texts.of("portal.other-certificate"));
         }
     }
 

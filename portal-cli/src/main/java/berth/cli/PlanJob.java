@@ -1,7 +1,6 @@
 package berth.cli;
 
 import berth.catalogue.Catalogue;
-import berth.description.JobDescription;
 import berth.placement.Planner;
 import berth.placement.Situation;
 import jakarta.json.JsonObject;
@@ -11,24 +10,29 @@ import java.time.Instant;
 import java.util.Optional;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "plan", description = "Shows where a job would run, and why not elsewhere.")
+@CommandLine.Command(name = "plan")
 final class PlanJob extends CatalogueCommand {
-    @CommandLine.Parameters(
-            paramLabel = "JOB",
-            description = "A job description in YAML or JSON, or - for standard input.")
+    @CommandLine.Parameters(paramLabel = "JOB", descriptionKey = "job")
     Path file;
 
     @Override
     int run() throws IOException, InterruptedException {
-        DescriptionFile description = DescriptionFile.read(file);
-        JobDescription job = description.job();
+        LocalJob local = LocalJob.read(file);
         Optional<Catalogue> offline = offlineCatalogue();
         JsonObject plan = offline.isPresent()
                 ? new Planner(offline.get(), Situation.offline(Instant.now()))
-                        .plan(job)
+                        .plan(local.job())
                         .toJson()
-                : new Api().post("/plans", description.text());
+                : ask(local);
         print(plan, PlanText::of);
         return plan.isNull("chosen") ? Failure.NOT_DONE : 0;
+    }
+
+    private static JsonObject ask(LocalJob local) throws IOException, InterruptedException {
+        try {
+            return new Api().post("/plans", local.text());
+        } catch (Failure e) {
+            throw local.located(e);
+        }
     }
 }

@@ -22,12 +22,13 @@ final class PlanText {
         List<String> sections = new ArrayList<>();
         boolean chosen = !plan.isNull("chosen");
         if (chosen) {
-            sections.add("Runs on " + plan.getString("chosen") + "\n"
+            sections.add(Texts.of("choice.runs-on", plan.getString("chosen")) + "\n"
                     + reservation(candidates.get(0).getJsonObject("reservation")));
         } else {
-            sections.add(candidates.isEmpty() ? "No queue is published." : "No queue can run this job.");
+            sections.add(candidates.isEmpty() ? Texts.of("queues.none") : Texts.of("choice.none"));
         }
-        Json.objects(plan, "warnings").forEach(warning -> sections.add("Warning: " + warning.getString("text")));
+        Json.objects(plan, "warnings")
+                .forEach(warning -> sections.add(Texts.of("said.warning", warning.getString("text"))));
         List<List<String>> rows = new ArrayList<>();
         int shown = Math.min(MOST_QUEUES, candidates.size());
         for (JsonObject candidate : candidates.subList(chosen ? 1 : 0, shown)) {
@@ -35,24 +36,29 @@ final class PlanText {
                             Json.string(candidate, "passedOver").stream(),
                             Json.objects(candidate, "checks").stream()
                                     .filter(check -> !check.getString("verdict").equals("fits"))
-                                    .map(check -> check.getString("requirement") + ": asked " + check.getString("asked")
-                                            + "; offered " + check.getString("offered")))
+                                    .map(check -> Texts.of(
+                                            "choice.check",
+                                            Texts.word(check.getString("requirement")),
+                                            check.getString("asked"),
+                                            check.getString("offered"))))
                     .toList();
             rows.add(List.of(
                     "  " + candidate.getString("queue"),
-                    candidate.getString("verdict"),
+                    Texts.word(candidate.getString("verdict")),
                     reasons.isEmpty() ? "" : reasons.get(0)));
             reasons.stream().skip(1).forEach(reason -> rows.add(List.of("", "", reason)));
         }
         candidates.subList(shown, candidates.size()).stream()
                 .collect(Collectors.groupingBy(PlanText::reason, LinkedHashMap::new, Collectors.counting()))
-                .forEach((reason, count) ->
-                        rows.add(List.of("  " + count + " more", reason.getKey(), reason.getValue())));
+                .forEach((reason, count) -> rows.add(List.of(
+                        "  " + Texts.of("choice.more", count),
+                        Texts.word(reason.getKey()),
+                        Texts.word(reason.getValue()))));
         if (!rows.isEmpty()) {
-            sections.add((chosen ? "Other queues\n" : "Queues\n") + Columns.of(rows));
+            sections.add((chosen ? Texts.of("choice.others") : Texts.of("choice.queues")) + "\n" + Columns.of(rows));
         }
         Json.objects(plan, "suggestions")
-                .forEach(suggestion -> sections.add("Suggestion: " + suggestion.getString("text")));
+                .forEach(suggestion -> sections.add(Texts.of("said.suggestion", suggestion.getString("text"))));
         return String.join("\n\n", sections);
     }
 
@@ -72,16 +78,22 @@ final class PlanText {
     static String reservation(JsonObject json) {
         Reservation reservation = Reservation.fromJson(json);
         return Columns.of(List.of(
-                List.of("  reservation", reservation.summary().text()),
                 List.of(
-                        "  memory",
+                        "  " + Texts.of("room.reservation"),
+                        reservation.summary().text()),
+                List.of(
+                        "  " + Texts.of("room.memory"),
                         reservation
                                 .memoryPerRank()
-                                .map(memory -> memory + " a process")
-                                .orElse("the scheduler's default")),
-                List.of("  walltime", reservation.walltime().map(Times::format).orElse("no limit")),
+                                .map(memory -> Texts.of("room.a-process", memory))
+                                .orElse(Texts.of("room.default"))),
                 List.of(
-                        "  software",
-                        reservation.softenvs().isEmpty() ? "none" : String.join(", ", reservation.softenvs()))));
+                        "  " + Texts.of("room.walltime"),
+                        reservation.walltime().map(Times::inWords).orElse(Texts.of("room.no-limit"))),
+                List.of(
+                        "  " + Texts.of("room.software"),
+                        reservation.softenvs().isEmpty()
+                                ? Texts.of("room.none")
+                                : String.join(", ", reservation.softenvs()))));
     }
 }

@@ -7,29 +7,18 @@ import java.io.IOException;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "series",
-        description =
-                "Prints the numbers that a column or a pattern picks from a job's log, as x and y for a plotting program.")
+@CommandLine.Command(name = "series")
 final class PrintSeries extends Subcommand {
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
 
-    @CommandLine.Option(
-            names = "--file",
-            paramLabel = "NAME",
-            description = "A file of the job, in the place of stdout.txt.")
+    @CommandLine.Option(names = "--file", paramLabel = "NAME")
     String file = WorkPath.STDOUT;
 
-    @CommandLine.Option(
-            names = "--column",
-            description =
-                    "A name in a header line, or a number from 1. With no column and no pattern, the names are listed.")
+    @CommandLine.Option(names = "--column")
     String column = "";
 
-    @CommandLine.Option(
-            names = "--pattern",
-            description = "The text before the number, or a regular expression with a group for y, or for x and y.")
+    @CommandLine.Option(names = "--pattern")
     String pattern = "";
 
     @Override

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "queues", description = "Lists the queues, by id.")
+@CommandLine.Command(name = "queues")
 final class Queues extends CatalogueCommand {
     @Override
     int run() throws IOException, InterruptedException {
@@ -23,30 +23,30 @@ final class Queues extends CatalogueCommand {
     }
 
     private static String table(JsonObject catalogue) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("QUEUE", "STATE", "WALLTIME", "SOFTENVS", "NODES")));
+        List<List<String>> rows = new ArrayList<>(List.of(Texts.columns("queues.columns")));
         for (JsonObject queue : Json.objects(catalogue, "queues")) {
             rows.add(List.of(
                     queue.getString("id"),
-                    queue.getString("state", "?"),
+                    Texts.word(queue.getString("state", "?")),
                     Json.number(queue, "maxWalltimeSeconds")
                             .map(Duration::ofSeconds)
-                            .map(Times::format)
-                            .orElse("no limit"),
+                            .map(Times::inWords)
+                            .orElse(Texts.of("room.no-limit")),
                     Integer.toString(Json.objects(queue, "softenvs").size()),
                     Json.objects(queue, "nodeTypes").stream().map(Queues::nodes).collect(Collectors.joining("; "))));
         }
-        return rows.size() == 1 ? "No queue is published." : Columns.of(rows);
+        return rows.size() == 1 ? Texts.of("queues.none") : Columns.of(rows);
     }
 
     private static String nodes(JsonObject type) {
-        return "%s × %s cores, %s, %s"
-                .formatted(
-                        Json.number(type, "nodes").map(String::valueOf).orElse("?"),
-                        Json.number(type, "coresPerNode").map(String::valueOf).orElse("?"),
-                        Json.number(type, "memoryMiB")
-                                .map(DataSize::mebibytes)
-                                .map(String::valueOf)
-                                .orElse("? GiB"),
-                        type.getString("architecture", "?"));
+        return Texts.of(
+                "queues.nodes",
+                Json.number(type, "nodes").map(String::valueOf).orElse("?"),
+                Json.number(type, "coresPerNode").map(String::valueOf).orElse("?"),
+                Json.number(type, "memoryMiB")
+                        .map(DataSize::mebibytes)
+                        .map(String::valueOf)
+                        .orElse("? GiB"),
+                type.getString("architecture", "?"));
     }
 }

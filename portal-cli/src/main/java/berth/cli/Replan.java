@@ -4,9 +4,7 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "replan",
-        description = "Cancels a job that has not started, submits it anew to another cluster, and prints the new id.")
+@CommandLine.Command(name = "replan")
 final class Replan extends Subcommand {
     @CommandLine.Parameters(paramLabel = "ID")
     String id;
@@ -14,7 +12,7 @@ final class Replan extends Subcommand {
     @Override
     int run() throws IOException, InterruptedException {
         JsonObject job = new Api().post(Api.jobRoute(id) + "/replan", "");
-        progress("Job " + job.getString("id") + " is accepted for " + job.getString("queue") + ".");
+        progress(JobText.accepted(job));
         print(job, accepted -> accepted.getString("id"));
         return 0;
     }

@@ -12,13 +12,9 @@ import java.nio.file.Files;
 import java.util.Optional;
 import picocli.CommandLine;
 
-@CommandLine.Command(
-        name = "serve",
-        description = "Runs the portal in the foreground, with its state in $BERTH_HOME (by default ~/.berth).")
+@CommandLine.Command(name = "serve")
 final class Serve extends Subcommand {
-    @CommandLine.Option(
-            names = "--new-admin-password",
-            description = "Give the user admin a new password, and print it.")
+    @CommandLine.Option(names = "--new-admin-password")
     boolean newAdminPassword;
 
     @Override
@@ -27,7 +23,7 @@ final class Serve extends Subcommand {
         try (HomeLock ignored = HomeLock.take(home)) {
             Settings settings = settings(home);
             checkFree(settings.listen(), home);
-            progress("Starting Berth in " + home.directory() + " …");
+            progress(Texts.of("serve.starting", home.directory()));
             Server server = Server.start(home, settings, newAdminPassword);
             server.awaitReady();
             announce(home, settings);
@@ -41,22 +37,20 @@ final class Serve extends Subcommand {
         } catch (IOException e) {
             throw new Failure(
                     Failure.BAD_INPUT,
-                    "cannot listen on %s:%d (%s). Set another port with \"listen\" in %s"
-                            .formatted(listen.host(), listen.port(), Causes.of(e), home.settingsFile()));
+                    Texts.of("serve.port", listen.host(), listen.port(), Causes.of(e), home.settingsFile()));
         }
     }
 
     private void announce(Home home, Settings settings) throws IOException {
-        settings.warnings().forEach(warning -> progress("Warning: " + warning));
+        settings.warnings().forEach(warning -> progress(Texts.of("said.warning", warning)));
         Optional<String> password = Files.exists(home.newAdminPassword())
                 ? Optional.of(Files.readString(home.newAdminPassword()).strip())
                 : Optional.empty();
         print(
                 Json.object("url", settings.publicAddress(), "user", "admin", "password", password),
-                ready -> "Berth is ready at " + settings.publicAddress() + "\n"
-                        + password.map(text -> "Sign in as admin with the password " + text)
-                                .orElse("Sign in as admin. If the password is lost, start with --new-admin-password."));
+                ready -> Texts.of("serve.ready", settings.publicAddress()) + "\n"
+                        + password.map(text -> Texts.of("serve.password", text)).orElse(Texts.of("serve.sign-in")));
         Files.deleteIfExists(home.newAdminPassword());
-        progress("Ctrl-C stops the portal. Running jobs go on, and the next start picks them up.");
+        progress(Texts.of("serve.stop"));
     }
 }

@@ -123,9 +123,7 @@ final class Server {
                         .reduce((first, last) -> last)
                         .map(line -> line.replaceFirst("Caused by: [\\w.$]+", ""))
                         .orElse("");
-                throw new Failure(
-                        Failure.UNREACHABLE,
-                        "the portal did not start" + cause + ". See " + logs.resolve("console.log"));
+                throw new Failure(Failure.UNREACHABLE, Texts.of("serve.no-start", cause, logs.resolve("console.log")));
             }
         }
     }
@@ -136,9 +134,7 @@ final class Server {
         if (stopping || status == 130 || status == 143) {
             return 0;
         }
-        throw new Failure(
-                Failure.UNREACHABLE,
-                "the portal stopped with status " + status + ". See " + logs.resolve("console.log"));
+        throw new Failure(Failure.UNREACHABLE, Texts.of("serve.stopped", status, logs.resolve("console.log")));
     }
 
     private void stop() {

@@ -3,76 +3,67 @@ package berth.cli;
 import berth.text.Json;
 import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "status", description = "Shows one job, or lists your latest ones.")
+@CommandLine.Command(name = "status")
 final class Status extends Subcommand {
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+    private static final int MOST_RUNS = 100;
 
     @CommandLine.Parameters(paramLabel = "ID", arity = "0..1")
     Optional<String> id = Optional.empty();
 
+    @CommandLine.Option(names = "--wait")
+    boolean wait;
+
     @Override
     int run() throws IOException, InterruptedException {
+        if (wait && id.isEmpty()) {
+            throw Failure.of("--wait", Texts.of("flag.needs", "ID"));
+        }
+        Api api = new Api();
         if (id.isEmpty()) {
-            print(new Api().get("/jobs"), Status::table);
+            JsonObject page = api.get("/jobs");
+            print(page, () -> table(page, UserClock.of(api)));
             return 0;
         }
-        JsonObject job = new Api().get(Api.jobRoute(id.get()));
-        print(job, Status::details);
-        return job.getBoolean("done") && !job.getString("state").equals("succeeded") ? Failure.NOT_DONE : 0;
+        JsonObject job = wait ? new Watch(api, id.get(), this::progress).untilDone() : api.get(Api.jobRoute(id.get()));
+        print(job, () -> new JobText(UserClock.of(api)).details(job) + runs(api, job));
+        return endedBadly(job) ? Failure.NOT_DONE : 0;
     }
 
-    static String headline(JsonObject job) {
-        return job.getString("state") + ": " + job.getString("reason")
-                + Json.string(job, "waitingForText")
-                        .map(cause -> " Waiting for " + cause + ".")
-                        .orElse("")
-                + Json.string(job, "expectedStart")
-                        .map(any -> " Slurm guesses that it will start at " + time(job, "expectedStart") + ".")
-                        .orElse("");
+    static boolean endedBadly(JsonObject job) {
+        return job.getBoolean("done") && !job.getString("state").equals("succeeded");
     }
 
-    private static String table(JsonObject page) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("ID", "STATE", "QUEUE", "SUBMITTED", "NAME")));
+    private static String table(JsonObject page, UserClock clock) {
+        List<List<String>> rows = new ArrayList<>(List.of(Texts.columns("status.columns")));
         Json.objects(page, "jobs")
                 .forEach(job -> rows.add(List.of(
                         job.getString("id"),
-                        job.getString("state"),
+                        JobText.state(job),
                         job.getString("queue"),
-                        time(job, "acceptedAt"),
+                        clock.time(job, "acceptedAt"),
                         job.getString("name"))));
         return rows.size() == 1
-                ? "You have no jobs yet."
-                : Columns.of(rows) + (page.isNull("next") ? "" : "\nOlder jobs are on the portal's page \"My jobs\".");
+                ? Texts.of("status.none")
+                : Columns.of(rows) + (page.isNull("next") ? "" : "\n" + Texts.of("status.older"));
     }
 
-    private static String details(JsonObject job) {
-        List<List<String>> events = Json.objects(job, "events").stream()
-                .map(event -> List.of("  " + time(event, "at"), event.getString("state"), event.getString("reason")))
-                .toList();
-        return String.join(
-                "\n",
-                job.getString("name") + " (" + job.getString("id") + ") on " + job.getString("queue"),
-                headline(job),
-                "",
-                PlanText.reservation(job.getJsonObject("reservation")),
-                "",
-                Columns.of(events)
-                        + Json.objects(job, "keptElsewhere").stream()
-                                .map(output -> "\n" + output.getString("from") + " goes to " + output.getString("to"))
-                                .collect(Collectors.joining()));
-    }
-
-    private static String time(JsonObject parent, String name) {
-        return TIME.format(Instant.parse(parent.getString(name)));
+    /** Of a sweep that would scroll its own progress away, only those that went wrong. */
+    private static String runs(Api api, JsonObject job) throws InterruptedException {
+        int total = SweepText.tally(job).map(tally -> tally.getInt("total")).orElse(0);
+        if (total == 0) {
+            return "";
+        }
+        String id = job.getString("id");
+        List<JsonObject> runs = Json.objects(
+                api.get("/jobs?parent=" + Api.encoded(id) + "&limit=" + MOST_RUNS
+                        + (total > MOST_RUNS ? "&state=failed,timed-out,lost" : "")),
+                "jobs");
+        return (runs.isEmpty() ? "" : "\n\n" + SweepText.table(runs))
+                + (total > MOST_RUNS ? "\n\n" + Texts.of("runs.more", id) : "");
     }
 }

@@ -18,8 +18,13 @@ abstract class Subcommand implements Callable<Integer> {
     @CommandLine.Spec
     CommandSpec spec;
 
-    @Option(names = "--json", description = "Print JSON, and nothing else, on stdout.")
+    @Option(names = "--json")
     boolean json;
+
+    /** Is worked out only if it is shown, and so may ask the portal for more. */
+    interface Rendering {
+        String text() throws InterruptedException;
+    }
 
     abstract int run() throws IOException, InterruptedException;
 
@@ -48,7 +53,7 @@ abstract class Subcommand implements Callable<Integer> {
         try {
             return Settings.load(home);
         } catch (InvalidInput e) {
-            progress("berth: " + home.settingsFile() + " has errors");
+            progress("berth: " + Texts.of("home.errors", home.settingsFile()));
             throw e;
         }
     }
@@ -57,12 +62,39 @@ abstract class Subcommand implements Callable<Integer> {
         spec.commandLine().getOut().println(json ? Json.pretty(result) : printable(asText.apply(result)));
     }
 
+    void print(JsonObject result, Rendering asText) throws InterruptedException {
+        spec.commandLine().getOut().println(json ? Json.pretty(result) : printable(asText.text()));
+    }
+
+    void printFile(JsonObject result, Rendering asFile) throws InterruptedException {
+        if (json) {
+            print(result, asFile);
+        } else {
+            printFile(asFile.text());
+        }
+    }
+
+    /** Keeps the tabs and the ends of lines, which a file needs. */
+    void printFile(String text) {
+        spec.commandLine().getOut().printf("%s", text.replaceAll("[\\p{Cc}&&[^\\t\\r\\n]]|\\r(?!\\n)", " "));
+    }
+
+    /** Refuses {@code option} together with any of the others. */
+    void exclude(String option, String... others) {
+        CommandLine.ParseResult given = spec.commandLine().getParseResult();
+        for (String other : others) {
+            if (given.hasMatchedOption(option) && given.hasMatchedOption(other)) {
+                throw Failure.of(option, Texts.of("flag.excludes", other));
+            }
+        }
+    }
+
     void progress(String line) {
         spec.commandLine().getErr().println(printable(line));
     }
 
     /** Names and published text must not be able to drive the terminal. */
-    private static String printable(String text) {
+    static String printable(String text) {
         return text.replaceAll("[\\p{Cc}&&[^\\n]]", " ").stripTrailing();
     }
 }

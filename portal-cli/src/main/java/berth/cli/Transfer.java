@@ -36,7 +36,7 @@ record Transfer(Api api, Consumer<String> progress) {
         String id = api.post("/uploads", "").getString("id");
         try {
             for (Map.Entry<String, Path> file : files.entrySet()) {
-                progress.accept("Sending " + file.getKey() + " (" + new DataSize(Files.size(file.getValue())) + ")");
+                progress.accept(Texts.of("moving.sending", file.getKey(), new DataSize(Files.size(file.getValue()))));
                 send("/uploads/" + id + "/" + Api.encodedPath(file.getKey()), file.getValue());
             }
         } catch (Failure e) {
@@ -74,7 +74,7 @@ record Transfer(Api api, Consumer<String> progress) {
             }
         });
         if (!Json.string(whole, "sha256").equals(Optional.of(Secrets.sha256(file)))) {
-            throw new Failure(Failure.BAD_INPUT, file + " has changed while it was sent, or was damaged on the way");
+            throw new Failure(Failure.BAD_INPUT, Texts.of("moving.changed", file));
         }
     }
 
@@ -88,7 +88,7 @@ record Transfer(Api api, Consumer<String> progress) {
                 api.download(route, Files.size(partial), out);
             }
             if (Files.size(partial) < size) {
-                throw new Failure(Failure.UNREACHABLE, file + " came only in part");
+                throw new Failure(Failure.UNREACHABLE, Texts.of("moving.part", file));
             }
             return partial;
         });
@@ -106,7 +106,7 @@ record Transfer(Api api, Consumer<String> progress) {
                 if (e.exitCode() != Failure.UNREACHABLE || failures == TRIES) {
                     throw e;
                 }
-                progress.accept("berth: " + e.getMessage() + " Going on.");
+                progress.accept("berth: " + Texts.of("moving.going-on", Causes.of(e)));
                 TimeUnit.SECONDS.sleep(failures);
             }
         }

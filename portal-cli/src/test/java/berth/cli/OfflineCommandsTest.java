@@ -2,7 +2,9 @@ package berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.description.JobDescription;
 import berth.text.Json;
+import berth.text.Language;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -10,9 +12,11 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OfflineCommandsTest {
@@ -104,5 +108,82 @@ class OfflineCommandsTest {
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.getString("mend")).contains("module load"));
         assertThat(berth("check", "--ldif", "nothing.ldif")).isEqualTo(2);
+    }
+
+    @Test
+    void sweepTakesItsTableFromBesideTheDescription() throws IOException {
+        Files.writeString(directory.resolve("runs.csv"), "\uFEFFT;cut\r\n300;2,5\r\n310;3\r\n");
+        Files.writeString(directory.resolve("in.300"), "");
+        String job = job("executable: x\nparameters: runs.csv\ninput: 'in.{{T}}'");
+        assertThat(berth("plan", job, "--ldif", LDIF)).isZero();
+        assertThat(berth("submit", job)).isEqualTo(2);
+        assertThat(err.toString())
+                .contains("line 3: input: ", "in.310: no such file")
+                .doesNotContain("in.300");
+
+        Files.writeString(directory.resolve("in.310"), "");
+        LocalJob local = LocalJob.read(Path.of(job));
+        assertThat(local.filesToSend()).containsOnlyKeys("in.300", "in.310");
+        assertThat(JobDescription.parse(local.text()).parameters().runs())
+                .containsExactly(Map.of("T", "300", "cut", "2.5"), Map.of("T", "310", "cut", "3"));
+        assertThat(local.located(Failure.of("input", "is wrong"))).hasMessage("line 3: input: is wrong");
+    }
+
+    @Test
+    void missingTableAndABadLaterRunAreBadInput() throws IOException {
+        assertThat(berth("plan", job("{executable: x, parameters: nothing.csv}"), "--ldif", LDIF))
+                .isEqualTo(2);
+        assertThat(berth("plan", job("{executable: x, parameters: {F: [a, ../b]}, input: '{{F}}'}"), "--ldif", LDIF))
+                .isEqualTo(2);
+        assertThat(err.toString()).contains("parameters: cannot read", "nothing.csv: no such file", "../b");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        again x --set walltime | --set: "walltime" is not of the form name=value
+        retry x --set count=1 --set count=2 | --set:
+        continue x --set input=[a | input:
+        again x --edited nothing.yaml | nothing.yaml: no such file
+        history --csv --json | --csv: cannot be used with --json
+        history --limit 0 | --limit:
+        usage --csv --json | --csv: cannot be used with --json
+        status --wait | --wait: needs ID
+        prefs zone | KEY=VALUE: "zone" is not
+        template fill lammps ranks | NAME=VALUE: "ranks" is not
+        template save nothing.yaml | nothing.yaml: no such file
+        template | Missing required subcommand
+        label only-a-label | Missing required parameter: 'ID'
+        """)
+    void badFlagsAreRefusedBeforeThePortalIsAsked(String line, String error) {
+        assertThat(berth(line.split(" ", -1))).isEqualTo(2);
+        assertThat(err.toString()).contains(error);
+    }
+
+    @Test
+    void russianHasItsPlansAndErrorsButTheSameFixedWordsInJson() throws IOException {
+        String job = job("executable: x\nwalltime: 72h");
+        assertThat(Language.RU.speaking(() -> berth("plan", job, "--ldif", LDIF)))
+                .isEqualTo(1);
+        assertThat(out.toString())
+                .contains("Ни одна очередь", "walltime — нужно: 72 ч", "Совет: ")
+                .doesNotContain("asked", " no ");
+        out.getBuffer().setLength(0);
+        assertThat(Language.RU.speaking(() -> berth("plan", job, "--ldif", LDIF, "--json")))
+                .isEqualTo(1);
+        assertThat(Json.objects(json(), "candidates").get(0).getString("verdict"))
+                .isEqualTo("no");
+
+        String bad = job("executable: x\nwalltime: 90");
+        assertThat(Language.RU.speaking(
+                        () -> List.of(berth("plan", bad), berth("plan"), berth("plan", bad, "--\u001Bx"), berth())))
+                .containsOnly(2);
+        assertThat(err.toString())
+                .contains(
+                        "berth: строка 2: walltime: «90»",
+                        "Не хватает: JOB",
+                        "Неизвестная команда",
+                        "Укажите команду",
+                        "Вызов: berth plan")
+                .doesNotContain("\u001B");
     }
 }

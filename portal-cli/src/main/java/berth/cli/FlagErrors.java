@@ -1,0 +1,40 @@
+package berth.cli;
+
+import berth.text.Causes;
+import berth.text.Language;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
+
+/** Says in the user's language what is wrong with a command line. Picocli's own words are English only. */
+record FlagErrors(CommandLine.IParameterExceptionHandler usual) implements CommandLine.IParameterExceptionHandler {
+    @Override
+    public int handleParseException(CommandLine.ParameterException error, String[] arguments) throws Exception {
+        if (Language.current() == Language.EN) {
+            return usual.handleParseException(error, arguments);
+        }
+        CommandLine command = error.getCommandLine();
+        command.getErr().println(Subcommand.printable(inWords(error)));
+        command.usage(command.getErr());
+        return Failure.BAD_INPUT;
+    }
+
+    private static String inWords(CommandLine.ParameterException error) {
+        if (error instanceof CommandLine.MissingParameterException missing) {
+            return Texts.of(
+                    "flag.missing",
+                    missing.getMissing().stream().map(FlagErrors::name).collect(Collectors.joining(", ")));
+        } else if (error instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            return Texts.of("flag.unknown", String.join(" ", unmatched.getUnmatched()));
+        } else if (error instanceof CommandLine.OverwrittenOptionException repeated) {
+            return Texts.of("flag.repeated", name(repeated.getOverwritten()));
+        } else if (error.getArgSpec() != null) {
+            return Texts.of("flag.invalid", name(error.getArgSpec()), Objects.toString(error.getValue(), ""));
+        }
+        return error.getCommandLine().getSubcommands().isEmpty() ? Causes.of(error) : Texts.of("flag.no-command");
+    }
+
+    private static String name(CommandLine.Model.ArgSpec argument) {
+        return argument instanceof CommandLine.Model.OptionSpec option ? option.longestName() : argument.paramLabel();
+    }
+}

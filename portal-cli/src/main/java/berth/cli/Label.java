@@ -1,0 +1,24 @@
+package berth.cli;
+
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine;
+
+@CommandLine.Command(name = "label")
+final class Label extends BulkCommand {
+    @CommandLine.Parameters(index = "0", paramLabel = "LABEL")
+    String label;
+
+    @CommandLine.Parameters(index = "1..*", paramLabel = "ID", arity = "1..*")
+    List<String> ids;
+
+    @CommandLine.Option(names = "--remove")
+    boolean remove;
+
+    @Override
+    int run() throws IOException, InterruptedException {
+        return remove
+                ? apply("unlabel", ids, label, id -> Texts.of("done.unlabelled", id, label))
+                : apply("label", ids, label, id -> Texts.of("done.labelled", id, label));
+    }
+}
