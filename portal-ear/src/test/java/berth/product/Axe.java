@@ -1,8 +1,9 @@
 package berth.product;
 
-import org.apache.commons.io.IOUtils;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.openqa.selenium.JavascriptExecutor;
 
@@ -36,6 +37,7 @@ final class Axe {
 
     static List<String> seriousFindings(JavascriptExecutor page) {
         page.executeScript("if (!window.axe) { " + SOURCE + "\n}");
-        return ((List<?>) page.executeAsyncScript(RUN)).stream().map(Object::toString).toList();
+        return ((List<?>) page.executeAsyncScript(RUN))
+                .stream().map(Object::toString).toList();
     }
 }

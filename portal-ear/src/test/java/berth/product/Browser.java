@@ -84,11 +84,20 @@ final class Browser implements AutoCloseable {
     }
 
     /** As if the visitor had signed in anew in another tab. */
-void takeSessionOf(Visitor visitor) { forget(); visitor.cookies.getCookieStore().getCookies().forEach(cookie -> driver.manage().addCookie(new Cookie(cookie.getName(), cookie.getValue()))); }
+    void takeSessionOf(Visitor visitor) {
+        forget();
+        visitor.cookies
+                .getCookieStore()
+                .getCookies()
+                .forEach(cookie -> driver.manage().addCookie(new Cookie(cookie.getName(), cookie.getValue())));
+    }
 
-void speak(String languages) { driver.executeCdpCommand("Emulation.setUserAgentOverride", Map.of("userAgent", "Chromium", "acceptLanguage", languages)); }
+    void speak(String languages) {
+        driver.executeCdpCommand(
+                "Emulation.setUserAgentOverride", Map.of("userAgent", "Chromium", "acceptLanguage", languages));
+    }
 
-WebElement find(String selector) {
+    WebElement find(String selector) {
         await().atMost(Duration.ofSeconds(30)).until(() ->
                 (Boolean) driver.executeScript("return !window.PrimeFaces?.ajax || PrimeFaces.ajax.Queue.isEmpty()"));
         return driver.findElement(By.cssSelector(selector));
@@ -157,8 +166,8 @@ WebElement find(String selector) {
                 .isNotPositive();
         assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
                 .noneMatch(entry -> entry.getMessage().matches("(?s).*(Uncaught|Content Security Policy).*"));
-assertThat(driver.getPageSource()).as("texts of " + name).doesNotContain("???");
-assertThat(Axe.seriousFindings(driver)).as("axe-core on " + name).isEmpty();
+        assertThat(driver.getPageSource()).as("texts of " + name).doesNotContain("???");
+        assertThat(Axe.seriousFindings(driver)).as("axe-core on " + name).isEmpty();
     }
 
     @Override

@@ -78,7 +78,12 @@ class IsolationIT {
     /** @param seen a running job whose page the visitor may open, to take a form from */
     private static HttpResponse<String> call(Visitor who, Row row, Map<String, String> values, String seen)
             throws Exception {
-        String target = row.target(); String body = row.body(); for (Map.Entry<String, String> value : values.entrySet()) { target = target.replace("{" + value.getKey() + "}", value.getValue()); body = body.replace("{" + value.getKey() + "}", value.getValue()); }
+        String target = row.target();
+        String body = row.body();
+        for (Map.Entry<String, String> value : values.entrySet()) {
+            target = target.replace("{" + value.getKey() + "}", value.getValue());
+            body = body.replace("{" + value.getKey() + "}", value.getValue());
+        }
         if (!row.method().equals("PRESS")) {
             return who.send(row.method(), target, body, "X-Berth-Form", values.get("form"));
         }
@@ -87,7 +92,21 @@ class IsolationIT {
                 parts[0] + "?id=" + seen,
                 row.body(),
                 parts[1],
-                Map.of("id", values.get("id"), "job", values.get("id"), "queue", "beta/big", "chosen", values.get("id"), "deed", "label", "new-label", "mine", "notes", "mine"));
+                Map.of(
+                        "id",
+                        values.get("id"),
+                        "job",
+                        values.get("id"),
+                        "queue",
+                        "beta/big",
+                        "chosen",
+                        values.get("id"),
+                        "deed",
+                        "label",
+                        "new-label",
+                        "mine",
+                        "notes",
+                        "mine"));
     }
 
     @Test
@@ -105,7 +124,13 @@ class IsolationIT {
                 "spare",
                 "cluster",
                 "alpha",
-                "template", Portal.json(owner.api("POST", "/templates", "{title: %1$s, job: {script: %1$s}}".formatted(SECRET)), 201).getString("id"), "upload", Portal.json(owner.api("POST", "/uploads", ""), 201).getString("id"),
+                "template",
+                Portal.json(
+                                owner.api("POST", "/templates", "{title: %1$s, job: {script: %1$s}}".formatted(SECRET)),
+                                201)
+                        .getString("id"),
+                "upload",
+                Portal.json(owner.api("POST", "/uploads", ""), 201).getString("id"),
                 "form",
                 Visitor.find("data-form=\"(\\w+)", owner.get("/new.xhtml").body())));
         List<JsonObject> before = List.of(portal.job(done), portal.job(running));
@@ -138,7 +163,14 @@ class IsolationIT {
         softly.assertAll();
         // The same presses do work for the owner.
         assertThat(owner.api("GET", "/jobs/" + done, "").statusCode()).isEqualTo(404);
-assertThat(owner.api("DELETE", "/jobs/" + portal.ended(owner.submit("script: id"), "succeeded").getString("id"), "").statusCode()).isEqualTo(204);
+        assertThat(owner.api(
+                                "DELETE",
+                                "/jobs/"
+                                        + portal.ended(owner.submit("script: id"), "succeeded")
+                                                .getString("id"),
+                                "")
+                        .statusCode())
+                .isEqualTo(204);
         owner.press("/job.xhtml?id=" + running, "actions", "cancel", Map.of("id", running));
         portal.ended(running, "cancelled");
         assertThat(portal.send(portal.request("/audit.csv?q=" + done)).body())
@@ -146,7 +178,8 @@ assertThat(owner.api("DELETE", "/jobs/" + portal.ended(owner.submit("script: id"
                         "\"admin\",\"127.0.0.1\",\"job-download\",\"" + done + "\",\"of owner: stdout.txt\"",
                         "job-view",
                         "\"owner\",\"127.0.0.1\",\"job-submit\"",
-                        "job-delete-files", "\"job-delete\"");
+                        "job-delete-files",
+                        "\"job-delete\"");
         assertThat(Json.objects(portal.get("/audit?action=job-cancel&q=" + running), "events"))
                 .singleElement()
                 .matches(event -> event.getString("user").equals("owner"));

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 /** Everything that the web module answers to, read from its classes and pages. */
 final class Routes {
     private static final Path WEB = Requires.CHECKOUT.resolve("portal-web");
-    private static final Pattern JOB_BUTTON =
-            Pattern.compile("<[hp]:\\w+ (?:id=\"([\\w-]+)\")?[^>]*action=\"#\\{(?:jobPage|studyPage|jobsPage|allJobsPage)\\.");
+    private static final Pattern JOB_BUTTON = Pattern.compile(
+            "<[hp]:\\w+ (?:id=\"([\\w-]+)\")?[^>]*action=\"#\\{(?:jobPage|studyPage|jobsPage|allJobsPage)\\.");
 
     private Routes() {}
 

@@ -1,29 +1,31 @@
 package berth.product;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import berth.support.Requires;
+import berth.text.Json;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.time.format.DateTimeFormatter;
-import java.nio.file.Files;
-import java.net.http.HttpRequest;
-import java.io.IOException;
-import java.time.Instant;
-import berth.text.Json;
-import jakarta.json.JsonObject;
-import org.openqa.selenium.Keys;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import berth.support.Requires;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.YearMonth;
-import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
 /** Templates, the history, remedies, languages and expired logins in Chromium, with jobs on {@code local}. */
 class StudyPagesIT {
     private static Portal portal;
@@ -36,7 +38,10 @@ class StudyPagesIT {
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         Requires.program("chromium");
-        portal = new Portal(home, "mail: {host: 127.0.0.1, port: %d, security: none, from: berth@example.org}\n".formatted(Requires.freePort()));
+        portal = new Portal(
+                home,
+                "mail: {host: 127.0.0.1, port: %d, security: none, from: berth@example.org}\n"
+                        .formatted(Requires.freePort()));
     }
 
     @AfterAll
@@ -70,9 +75,12 @@ class StudyPagesIT {
     void jobThatTimedOutIsContinuedInOneClickAndEditedWithItsFiles() throws Exception {
         signIn("restarts", "/new.xhtml");
         browser.click("label[for='kind:1']");
-        browser.type("#script", "cat seed; test -e checkpoint && exec cat checkpoint; echo halfway > checkpoint; sleep 600");
+        browser.type(
+                "#script", "cat seed; test -e checkpoint && exec cat checkpoint; echo halfway > checkpoint; sleep 600");
         browser.type("#walltime", "3s");
-        browser.find("#attach").sendKeys(Files.writeString(directory.resolve("seed"), "from the seed\n").toString());
+        browser.find("#attach")
+                .sendKeys(Files.writeString(directory.resolve("seed"), "from the seed\n")
+                        .toString());
         browser.awaitText("#attached", "seed");
         browser.click("#send");
         browser.awaitText("#state", "timed-out");
@@ -121,8 +129,10 @@ class StudyPagesIT {
         Files.createFile(go);
         browser.click("[data-press=retry]");
         browser.awaitText("#state", "succeeded");
-        assertThat(List.of(portal.file(shownJob(), "1/stdout.txt"), portal.file(shownJob(), "2/stdout.txt"))).containsExactly("only a\n", "only b\n");
-        assertThat(Json.objects(Portal.json(user.api("GET", "/jobs", ""), 200), "jobs")).hasSize(1);
+        assertThat(List.of(portal.file(shownJob(), "1/stdout.txt"), portal.file(shownJob(), "2/stdout.txt")))
+                .containsExactly("only a\n", "only b\n");
+        assertThat(Json.objects(Portal.json(user.api("GET", "/jobs", ""), 200), "jobs"))
+                .hasSize(1);
         browser.click("[aria-label='View 2/stdout.txt']");
         browser.awaitText("#preview", "only b");
         browser.open("/job.xhtml?id=" + first);
@@ -171,13 +181,19 @@ class StudyPagesIT {
 
         browser.click("#export");
         await().until(() -> Files.exists(directory.resolve("jobs.csv")));
-        assertThat(Files.readAllLines(directory.resolve("jobs.csv"))).hasSize(5).last().asString().contains(kept, "\"<b>, paper\",\"'=for figure 2\"");
+        assertThat(Files.readAllLines(directory.resolve("jobs.csv")))
+                .hasSize(5)
+                .last()
+                .asString()
+                .contains(kept, "\"<b>, paper\",\"'=for figure 2\"");
         browser.click("#usage");
         browser.awaitText("#hours", "local");
         browser.screenshot("usage");
         browser.click("#export");
         await().until(() -> Files.exists(directory.resolve("usage.csv")));
-        assertThat(directory.resolve("usage.csv")).content(UTF_8).contains(YearMonth.now(ZoneId.systemDefault()) + "\",\"local\"");
+        assertThat(directory.resolve("usage.csv"))
+                .content(UTF_8)
+                .contains(YearMonth.now(ZoneId.systemDefault()) + "\",\"local\"");
     }
 
     private static String quoted(String text) {
@@ -227,7 +243,9 @@ class StudyPagesIT {
         browser.type("#count", "1");
         browser.click("label[for='kind:1']");
         browser.type("#script", "cat data\necho \"$OMP_NUM_THREADS\" поток");
-        browser.find("#attach").sendKeys(Files.writeString(directory.resolve("data"), "attached before\n").toString());
+        browser.find("#attach")
+                .sendKeys(Files.writeString(directory.resolve("data"), "attached before\n")
+                        .toString());
         browser.awaitText("#attached", "data");
         browser.forget();
         browser.click("#send");
@@ -236,14 +254,18 @@ class StudyPagesIT {
         browser.type("#user", user.name + Keys.TAB + user.password + Keys.ENTER);
         browser.awaitText("#restored", "is back");
         await().ignoreExceptions().until(() -> browser.value("#count").equals("1"));
-        assertThat(Json.objects(Portal.json(user.api("GET", "/jobs", ""), 200), "jobs")).isEmpty();
+        assertThat(Json.objects(Portal.json(user.api("GET", "/jobs", ""), 200), "jobs"))
+                .isEmpty();
 
         // The user has signed in anew in another tab, so this one has a login but no view.
         browser.type("#name", "typed later");
         browser.awaitText("#verdict", "Runs on");
         browser.takeSessionOf(user);
         browser.click("#preview");
-        await().ignoreExceptions().until(() -> browser.value("#name").equals("typed later") && browser.count("#attached li") == 1 && !browser.find("#script-text").isDisplayed());
+        await().ignoreExceptions()
+                .until(() -> browser.value("#name").equals("typed later")
+                        && browser.count("#attached li") == 1
+                        && !browser.find("#script-text").isDisplayed());
         browser.click("#send");
         browser.awaitText("#logs", "attached before\n1 поток");
         browser.awaitText("h1", "typed later");
@@ -291,7 +313,10 @@ class StudyPagesIT {
 
         browser.open("/job.xhtml?id=" + id);
         browser.awaitText("#status", "ошибка\nНеуспешных запусков: 1 из 2.");
-        browser.awaitText("#timeline time", DateTimeFormatter.ofPattern("HH:mm:ss").format(Instant.parse(sweep.getString("acceptedAt")).atZone(ZoneId.of("Asia/Kathmandu"))));
+        browser.awaitText(
+                "#timeline time",
+                DateTimeFormatter.ofPattern("HH:mm:ss")
+                        .format(Instant.parse(sweep.getString("acceptedAt")).atZone(ZoneId.of("Asia/Kathmandu"))));
         browser.open("/new.xhtml?example=single");
         browser.type("#walltime", "90");
         browser.awaitText("#walltime-error", "минут");
@@ -300,17 +325,34 @@ class StudyPagesIT {
         browser.awaitText(".candidates", "не больше");
         browser.screenshot("ru-plan");
 
-        String run = Json.objects(Portal.json(user.api("GET", "/jobs?parent=" + id, ""), 200), "jobs").get(0).getString("id");
-        Map<String, String> queries = Map.of("/job.xhtml", "?id=" + id, "/cluster.xhtml", "?name=local", "/user.xhtml", "?name=owner", "/template.xhtml", "?id=lammps");
+        String run = Json.objects(Portal.json(user.api("GET", "/jobs?parent=" + id, ""), 200), "jobs")
+                .get(0)
+                .getString("id");
+        Map<String, String> queries = Map.of(
+                "/job.xhtml",
+                "?id=" + id,
+                "/cluster.xhtml",
+                "?name=local",
+                "/user.xhtml",
+                "?name=owner",
+                "/template.xhtml",
+                "?id=lammps");
         List<String> pages = Stream.concat(
-                Routes.all().stream().filter(route -> route.matches("GET /\\w+\\.xhtml")).map(route -> route.substring(4)).map(page -> page + queries.getOrDefault(page, "")),
-                Stream.of("/job.xhtml?id=" + run)).toList();
+                        Routes.all().stream()
+                                .filter(route -> route.matches("GET /\\w+\\.xhtml"))
+                                .map(route -> route.substring(4))
+                                .map(page -> page + queries.getOrDefault(page, "")),
+                        Stream.of("/job.xhtml?id=" + run))
+                .toList();
         for (int width : List.of(1280, 390)) {
             browser.resize(width, width > 400 ? 1000 : 1700);
             for (String page : pages) {
                 browser.open(page);
-                assertThat(browser.find("html").getDomAttribute("lang")).as(page).isEqualTo("ru");
-                browser.screenshot("ru-" + width + "-" + page.replaceAll("^/|\\..*", "") + (page.endsWith(run) ? "-run" : ""));
+                assertThat(browser.find("html").getDomAttribute("lang"))
+                        .as(page)
+                        .isEqualTo("ru");
+                browser.screenshot(
+                        "ru-" + width + "-" + page.replaceAll("^/|\\..*", "") + (page.endsWith(run) ? "-run" : ""));
             }
         }
     }

@@ -1,17 +1,17 @@
 package berth.product;
 
-import java.util.Comparator;
-import java.time.Instant;
-import berth.text.Json;
-import jakarta.json.JsonObject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import berth.support.Requires;
 import berth.support.TestBed;
+import berth.text.Json;
+import jakarta.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.zip.ZipFile;
@@ -101,63 +101,83 @@ class TutorialIT {
             browser.open("/job.xhtml?id=" + id + "&column=Density");
             browser.screenshot("tutorial-phone");
 
-browser.resize(1280, 900);
-String sweep = sweepFiveTemperaturesAndMendOne(portal, browser);
-analyseAllFive(portal, browser, sweep);
-readTheReport(browser, sweep); } }
+            browser.resize(1280, 900);
+            String sweep = sweepFiveTemperaturesAndMendOne(portal, browser);
+            analyseAllFive(portal, browser, sweep);
+            readTheReport(browser, sweep);
+        }
+    }
 
-/** Returns the id of the sweep after its retry. */
-private static String sweepFiveTemperaturesAndMendOne(Portal portal, Browser browser) throws Exception {
-browser.click("#again");
-browser.awaitText("#attached", "in.melt");
-browser.type("#script", "$BERTH_LAUNCH lmp -in in.melt -var hot $T -var steps 2000");
-browser.type("#count", "2"); browser.type("#ranksPerNode", "1");
-browser.click("#study summary");
-browser.type("#parameters", "T: 0, 0.6, 1.0, 1.4, 1.8");
-browser.awaitText("#sweep", "5. T=0; T=0.6;");
-browser.screenshot("tutorial-parameters");
-browser.click("#send");
-await().atMost(Portal.PATIENCE).ignoreExceptions().until(() -> browser.find("#state").getText().equals("failed"));
-browser.awaitText("#status", "1 of 5 runs did not succeed");
-browser.awaitText("#cause", "ERROR: Target temperature for fix npt/nvt/nph cannot be 0.0");
-browser.screenshot("tutorial-sweep");
-List<String> before = runsOf(portal, browser.find("#whereabouts code").getText());
+    /** Returns the id of the sweep after its retry. */
+    private static String sweepFiveTemperaturesAndMendOne(Portal portal, Browser browser) throws Exception {
+        browser.click("#again");
+        browser.awaitText("#attached", "in.melt");
+        browser.type("#script", "$BERTH_LAUNCH lmp -in in.melt -var hot $T -var steps 2000");
+        browser.type("#count", "2");
+        browser.type("#ranksPerNode", "1");
+        browser.click("#study summary");
+        browser.type("#parameters", "T: 0, 0.6, 1.0, 1.4, 1.8");
+        browser.awaitText("#sweep", "5. T=0; T=0.6;");
+        browser.screenshot("tutorial-parameters");
+        browser.click("#send");
+        await().atMost(Portal.PATIENCE)
+                .ignoreExceptions()
+                .until(() -> browser.find("#state").getText().equals("failed"));
+        browser.awaitText("#status", "1 of 5 runs did not succeed");
+        browser.awaitText("#cause", "ERROR: Target temperature for fix npt/nvt/nph cannot be 0.0");
+        browser.screenshot("tutorial-sweep");
+        List<String> before = runsOf(portal, browser.find("#whereabouts code").getText());
 
-browser.click("#mend");
-browser.awaitText("#earlier", "only what is retried runs");
-browser.type("#parameters", browser.value("#parameters").replace("T: 0,", "T: 0.2,"));
-browser.awaitText("#sweep", "T=0.2;");
-browser.click("#send");
-browser.awaitText("#runs tbody", "#1 0.2");
-String sweep = browser.find("#whereabouts code").getText();
-assertThat(runsOf(portal, sweep)).hasSize(5).filteredOn(before::contains).hasSize(4);
-return sweep; }
+        browser.click("#mend");
+        browser.awaitText("#earlier", "only what is retried runs");
+        browser.type("#parameters", browser.value("#parameters").replace("T: 0,", "T: 0.2,"));
+        browser.awaitText("#sweep", "T=0.2;");
+        browser.click("#send");
+        browser.awaitText("#runs tbody", "#1 0.2");
+        String sweep = browser.find("#whereabouts code").getText();
+        assertThat(runsOf(portal, sweep))
+                .hasSize(5)
+                .filteredOn(before::contains)
+                .hasSize(4);
+        return sweep;
+    }
 
-private static List<String> runsOf(Portal portal, String sweep) throws Exception { return Json.objects(portal.get("/jobs?parent=" + sweep), "jobs").stream().map(run -> run.getString("id")).toList(); }
+    private static List<String> runsOf(Portal portal, String sweep) throws Exception {
+        return Json.objects(portal.get("/jobs?parent=" + sweep), "jobs").stream()
+                .map(run -> run.getString("id"))
+                .toList();
+    }
 
-private static void analyseAllFive(Portal portal, Browser browser, String sweep) throws Exception {
-browser.click("#after-this");
-browser.type("#executable", "density.sh");
-browser.drop(EXAMPLE.resolve("density.sh"));
-browser.awaitText("#attached", "density.sh");
-browser.type("#input", "job:" + sweep + "/*/log.lammps -> runs");
-browser.click("#send");
-browser.awaitText("#whereabouts", sweep);
-String analysis = browser.find("#whereabouts code").getText();
-JsonObject ended = portal.ended(analysis, "succeeded");
-browser.awaitText("#state", "succeeded");
-browser.screenshot("tutorial-analysis");
-assertThat(Instant.parse(ended.getString("endedAt"))).isAfter(Instant.parse(portal.ended(sweep, "succeeded").getString("endedAt")));
-assertThat(portal.file(analysis, "stdout.txt").lines().map(line -> Double.parseDouble(line.split(" ", -1)[1]))).as("densities, as the temperature rises").hasSize(5).doesNotHaveDuplicates().isSortedAccordingTo(Comparator.reverseOrder()); }
+    private static void analyseAllFive(Portal portal, Browser browser, String sweep) throws Exception {
+        browser.click("#after-this");
+        browser.type("#executable", "density.sh");
+        browser.drop(EXAMPLE.resolve("density.sh"));
+        browser.awaitText("#attached", "density.sh");
+        browser.type("#input", "job:" + sweep + "/*/log.lammps -> runs");
+        browser.click("#send");
+        browser.awaitText("#whereabouts", sweep);
+        String analysis = browser.find("#whereabouts code").getText();
+        JsonObject ended = portal.ended(analysis, "succeeded");
+        browser.awaitText("#state", "succeeded");
+        browser.screenshot("tutorial-analysis");
+        assertThat(Instant.parse(ended.getString("endedAt")))
+                .isAfter(Instant.parse(portal.ended(sweep, "succeeded").getString("endedAt")));
+        assertThat(portal.file(analysis, "stdout.txt").lines().map(line -> Double.parseDouble(line.split(" ", -1)[1])))
+                .as("densities, as the temperature rises")
+                .hasSize(5)
+                .doesNotHaveDuplicates()
+                .isSortedAccordingTo(Comparator.reverseOrder());
+    }
 
-private static void readTheReport(Browser browser, String sweep) throws Exception {
-browser.click("#whereabouts a[href$='" + sweep + "']");
-await().atMost(Portal.PATIENCE).ignoreExceptions().until(() -> browser.count("#tighter") == 1);
-assertThat(browser.find("#used-time").getText()).containsPattern("\\d+ s / 10 min");
-assertThat(browser.find("#used-cpu").getText()).containsPattern("(?s)cores: 2.*[1-9]\\d* %");
-assertThat(browser.find("#used-memory").getText()).containsPattern("\\d MiB / 500 MiB");
-browser.screenshot("tutorial-report");
-browser.click("#tighter a");
-browser.awaitText("#earlier", "a new job");
-assertThat(browser.value("#walltime")).isEqualTo("5 min"); }
+    private static void readTheReport(Browser browser, String sweep) throws Exception {
+        browser.click("#whereabouts a[href$='" + sweep + "']");
+        await().atMost(Portal.PATIENCE).ignoreExceptions().until(() -> browser.count("#tighter") == 1);
+        assertThat(browser.find("#used-time").getText()).containsPattern("\\d+ s / 10 min");
+        assertThat(browser.find("#used-cpu").getText()).containsPattern("(?s)cores: 2.*[1-9]\\d* %");
+        assertThat(browser.find("#used-memory").getText()).containsPattern("\\d MiB / 500 MiB");
+        browser.screenshot("tutorial-report");
+        browser.click("#tighter a");
+        browser.awaitText("#earlier", "a new job");
+        assertThat(browser.value("#walltime")).isEqualTo("5 min");
+    }
 }

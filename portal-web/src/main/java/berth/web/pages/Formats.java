@@ -1,11 +1,11 @@
 package berth.web.pages;
 
-import berth.description.Parameters;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.catalogue.Freshness;
 import berth.catalogue.Queue;
 import berth.catalogue.RawEntry;
+import berth.description.Parameters;
 import berth.dispatch.Job;
 import berth.dispatch.Outage;
 import berth.placement.Reservation;
@@ -108,9 +108,14 @@ public class Formats {
     }
 
     /** The values of the first few runs. */
-public String runs(Parameters parameters) { return parameters.runs().stream().limit(FEW).map(run -> run.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "))).collect(Collectors.joining("; ", "", parameters.runs().size() > FEW ? "; …" : ".")); }
+    public String runs(Parameters parameters) {
+        return parameters.runs().stream()
+                .limit(FEW)
+                .map(run -> run.entrySet().stream().map(Object::toString).collect(Collectors.joining(" ")))
+                .collect(Collectors.joining("; ", "", parameters.runs().size() > FEW ? "; …" : "."));
+    }
 
-/** The share of a queue's cores that is in use, in percent, or -1 if that is not known. */
+    /** The share of a queue's cores that is in use, in percent, or -1 if that is not known. */
     public long busy(Queue queue) {
         return queue.totalCores()
                 .flatMap(all -> queue.load().freeSlots().map(free -> 100 * Math.max(0, all - free) / all))

@@ -1,6 +1,7 @@
 package berth.web.pages;
 
 import berth.text.Log;
+
 import berth.application.JobFile;
 import berth.application.Jobs;
 import berth.application.Refusal;

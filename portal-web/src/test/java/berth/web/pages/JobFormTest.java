@@ -1,12 +1,12 @@
 package berth.web.pages;
 
-import berth.text.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.catalogue.Gpus;
 import berth.description.JobType;
 import berth.placement.Reservation;
 import berth.text.InputError;
+import berth.text.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,23 +41,30 @@ class JobFormTest {
         assertThat(errors).extracting(InputError::field).containsExactly("arguments", "environment");
     }
 
-    @Test void parametersAreListsRangesYamlATableOrAFile() {
-Map<String, Object> meanings = Map.of(
-"T: 280, 300,\r\nseed = 1..3", Map.of("T", List.of("280", "300"), "seed", "1..3"),
-"word: ['a, b', c]", Map.of("word", List.of("a, b", "c")),
-"T:\n  - 1.10", Map.of("T", List.of("1.10")),
-"- {T: 1, p: 2}", List.of(Map.of("T", "1", "p", "2")),
-"T\tp\n1\t\n", "T\tp\n1\t\n",
-" runs.csv\n", "runs.csv");
-meanings.forEach((typed, meant) -> {
-form.change(Map.of("parameters", typed));
-assertThat(form.fields(errors)).as(typed).containsEntry("parameters", meant);
-assertThat(SweepBox.value(SweepBox.shown(Node.of(meant)))).as(typed).isEqualTo(meant); });
-assertThat(errors).isEmpty();
-for (String bad : List.of("T: 1\nT: 2", "T: [1")) { form.change(Map.of("parameters", bad)); form.fields(errors); }
-assertThat(errors).extracting(InputError::field).containsExactly("parameters", "parameters"); }
+    @Test
+    void parametersAreListsRangesYamlATableOrAFile() {
+        Map<String, Object> meanings = Map.of(
+                "T: 280, 300,\r\nseed = 1..3", Map.of("T", List.of("280", "300"), "seed", "1..3"),
+                "word: ['a, b', c]", Map.of("word", List.of("a, b", "c")),
+                "T:\n  - 1.10", Map.of("T", List.of("1.10")),
+                "- {T: 1, p: 2}", List.of(Map.of("T", "1", "p", "2")),
+                "T\tp\n1\t\n", "T\tp\n1\t\n",
+                " runs.csv\n", "runs.csv");
+        meanings.forEach((typed, meant) -> {
+            form.change(Map.of("parameters", typed));
+            assertThat(form.fields(errors)).as(typed).containsEntry("parameters", meant);
+            assertThat(SweepBox.value(SweepBox.shown(Node.of(meant)))).as(typed).isEqualTo(meant);
+        });
+        assertThat(errors).isEmpty();
+        for (String bad : List.of("T: 1\nT: 2", "T: [1")) {
+            form.change(Map.of("parameters", bad));
+            form.fields(errors);
+        }
+        assertThat(errors).extracting(InputError::field).containsExactly("parameters", "parameters");
+    }
 
-@Test void pictureGivesEveryNodeARank() {
+    @Test
+    void pictureGivesEveryNodeARank() {
         Reservation reservation = new Reservation(
                 JobType.MIX,
                 false,

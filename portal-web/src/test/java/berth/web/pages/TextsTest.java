@@ -1,14 +1,16 @@
 package berth.web.pages;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.text.Language;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TextsTest {
     private static Properties read(String name) throws IOException {
         Properties texts = new Properties();
@@ -20,8 +22,10 @@ class TextsTest {
     void russianHasEveryTextAndNoneOfSeveralWordsIsLeftInEnglish() throws IOException {
         Properties russian = read("texts_ru.properties");
         assertThat(russian.keySet()).isEqualTo(read("texts.properties").keySet());
-        assertThat(russian.stringPropertyNames()).filteredOn(key -> !key.endsWith(".example"))
-                .allSatisfy(key -> assertThat(russian.getProperty(key)).as(key).matches("(?s)\\S+( \\S+){0,2}|.*[а-я].*"));
+        assertThat(russian.stringPropertyNames())
+                .filteredOn(key -> !key.endsWith(".example"))
+                .allSatisfy(
+                        key -> assertThat(russian.getProperty(key)).as(key).matches("(?s)\\S+( \\S+){0,2}|.*[а-я].*"));
     }
 
     @Test
@@ -29,7 +33,8 @@ class TextsTest {
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.forLanguageTag("ru"));
         try {
-            assertThat(List.of(Texts.of("jobs.name"), Language.RU.speaking(() -> Texts.of("jobs.name")))).containsExactly("Job", "Задание");
+            assertThat(List.of(Texts.of("jobs.name"), Language.RU.speaking(() -> Texts.of("jobs.name"))))
+                    .containsExactly("Job", "Задание");
         } finally {
             Locale.setDefault(before);
         }
