@@ -11,14 +11,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Who may use a queue. A rule is {@code vo:name}, {@code voms:/vo/role}, {@code dn:name}, {@code group:name}, {@code account:name} or
- * {@code all}, and a denial outranks any grant. No rule at all excludes nobody.
+ * Who may use a queue. A rule is {@code vo:name}, {@code voms:/vo/role}, {@code dn:name}, {@code group:name}, {@code account:name},
+ * {@code qos:name} or {@code all}, and a denial outranks any grant. No rule at all excludes nobody.
  */
 public record Access(List<String> grants, List<String> denials) {
     public static final Access OPEN = new Access(List.of(), List.of());
 
     private static final String DENY = "deny:";
-    private static final Pattern KIND = Pattern.compile("(?i)(vo|voms|fqan|dn|group|account):\\s*(.+)");
+    private static final String QOS = "qos:";
+    private static final Pattern KIND = Pattern.compile("(?i)(vo|voms|fqan|dn|group|account|qos):\\s*(.+)");
 
     /** From rules as any of the schemas writes them. */
     public static Access of(Collection<String> published) {
@@ -54,7 +55,7 @@ public record Access(List<String> grants, List<String> denials) {
     /** @param vos names of VOs, and roles such as {@code /atlas/Role=production} */
     public boolean admitsMemberOf(Collection<String> vos) {
         return admits(
-                rule -> !rule.startsWith("group:") && !rule.startsWith("account:"),
+                rule -> !rule.startsWith("group:") && !rule.startsWith("account:") && !rule.startsWith(QOS),
                 rule -> rule.equals("all") || vos.stream().anyMatch(vo -> covers(rule, vo)));
     }
 
@@ -66,6 +67,18 @@ public record Access(List<String> grants, List<String> denials) {
                 rule -> rule.equalsIgnoreCase(own)
                         || (grants.contains(rule)
                                 && parents.stream().anyMatch(parent -> rule.equalsIgnoreCase("account:" + parent))));
+    }
+
+    public boolean admitsQos(String qos) {
+        return admits(rule -> rule.startsWith(QOS), rule -> rule.equalsIgnoreCase(QOS + qos));
+    }
+
+    /** Empty if any will do that is not denied. */
+    public List<String> allowedQos() {
+        return grants.stream()
+                .filter(rule -> rule.startsWith(QOS))
+                .map(rule -> rule.substring(QOS.length()))
+                .toList();
     }
 
     /** A name with a space in it comes from the cluster as two, so a rule with one cannot be checked. */

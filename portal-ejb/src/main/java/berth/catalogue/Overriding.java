@@ -62,7 +62,7 @@ public final class Overriding {
     }
 
     private Optional<Queue> queue(Queue queue) {
-        Queue.Limits limits = queue.limits();
+        Queue.Limits limits = onTerms(queue.limits(), overrides.everyQueue());
         Origin origin = queue.origin();
         for (Overrides.Queue given : overrides.queues()) {
             if (given.name().equals(queue.name())) {
@@ -78,7 +78,9 @@ public final class Overriding {
                         given.maxCores().or(limits::maxCores),
                         given.maxNodes().or(limits::maxNodes),
                         limits.maxMemory(),
-                        limits.maxDisk());
+                        limits.maxDisk(),
+                        given.terms().wholeNodes().orElse(limits.wholeNodes()),
+                        given.terms().needsAccount().orElse(limits.needsAccount()));
                 origin = marked(
                         origin,
                         Map.of(
@@ -107,6 +109,20 @@ public final class Overriding {
                 queue.access(),
                 queue.freshness(),
                 origin));
+    }
+
+    private static Queue.Limits onTerms(Queue.Limits limits, Overrides.Terms terms) {
+        return new Queue.Limits(
+                limits.maxWalltime(),
+                limits.maxParallelWalltime(),
+                limits.minWalltime(),
+                limits.defaultWalltime(),
+                limits.maxCores(),
+                limits.maxNodes(),
+                limits.maxMemory(),
+                limits.maxDisk(),
+                terms.wholeNodes().orElse(limits.wholeNodes()),
+                terms.needsAccount().orElse(limits.needsAccount()));
     }
 
     private NodeType nodeType(NodeType published) {

@@ -24,7 +24,12 @@ public record Queue(
         Origin origin) {
     private static final Set<String> SHUT = Set.of("closed", "draining", "inactive", "paused");
 
-    /** A limit that is not published is no limit. */
+    /**
+     * A limit that is not published is no limit.
+     *
+     * @param wholeNodes whether each job gets its nodes to itself, however little it asks for
+     * @param needsAccount whether a job that names no account is refused
+     */
     public record Limits(
             Optional<Duration> maxWalltime,
             Optional<Duration> maxParallelWalltime,
@@ -33,7 +38,9 @@ public record Queue(
             Optional<Long> maxCores,
             Optional<Long> maxNodes,
             Optional<DataSize> maxMemory,
-            Optional<DataSize> maxDisk) {
+            Optional<DataSize> maxDisk,
+            boolean wholeNodes,
+            boolean needsAccount) {
         public static final Limits NONE = new Limits(
                 Optional.empty(),
                 Optional.empty(),
@@ -43,6 +50,29 @@ public record Queue(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty());
+
+        /** Of a queue whose nodes are shared, and which needs no account. */
+        public Limits(
+                Optional<Duration> maxWalltime,
+                Optional<Duration> maxParallelWalltime,
+                Optional<Duration> minWalltime,
+                Optional<Duration> defaultWalltime,
+                Optional<Long> maxCores,
+                Optional<Long> maxNodes,
+                Optional<DataSize> maxMemory,
+                Optional<DataSize> maxDisk) {
+            this(
+                    maxWalltime,
+                    maxParallelWalltime,
+                    minWalltime,
+                    defaultWalltime,
+                    maxCores,
+                    maxNodes,
+                    maxMemory,
+                    maxDisk,
+                    false,
+                    false);
+        }
 
         public Optional<Duration> walltimeFor(boolean parallel) {
             return parallel ? maxParallelWalltime.or(this::maxWalltime) : maxWalltime;

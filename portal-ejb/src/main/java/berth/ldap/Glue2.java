@@ -309,7 +309,9 @@ final class Glue2 {
                 share.amount(SHARE + "MaxSlotsPerJob"),
                 share.infoAmount("berth.maxNodes"),
                 share.amount(SHARE + "MaxMainMemory").map(DataSize::mebibytes),
-                share.amount(SHARE + "MaxDiskSpace").map(DataSize::gibibytes));
+                share.amount(SHARE + "MaxDiskSpace").map(DataSize::gibibytes),
+                share.infoFlag("berth.wholeNodes"),
+                share.infoFlag("berth.needsAccount"));
     }
 
     private static Freshness freshness(Entry share, Instant readAt, boolean expires) {

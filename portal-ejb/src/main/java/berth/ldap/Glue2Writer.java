@@ -167,6 +167,8 @@ final class Glue2Writer {
                 .with(SHARE + "DefaultWallTime", limits.defaultWalltime())
                 .with(SHARE + "MaxSlotsPerJob", limits.maxCores())
                 .info("maxNodes", limits.maxNodes())
+                .flag("wholeNodes", limits.wholeNodes())
+                .flag("needsAccount", limits.needsAccount())
                 .with(SHARE + "MaxMainMemory", limits.maxMemory().map(DataSize::mebibytesDown))
                 .with(SHARE + "MaxDiskSpace", limits.maxDisk().map(Glue2Writer::gibibytes))
                 .with(SHARE + "FreeSlots", queue.load().freeSlots())

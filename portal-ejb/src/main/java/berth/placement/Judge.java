@@ -36,8 +36,9 @@ final class Judge {
     }
 
     private Candidate on(Queue queue, NodeType node) {
-        Trial trial =
-                new Trial(job, queue, node, packings.computeIfAbsent(node, any -> Packing.of(job, node)), situation);
+        Packing packing = packings.computeIfAbsent(node, any -> Packing.of(job, node));
+        Trial trial = new Trial(
+                job, queue, node, queue.limits().wholeNodes() ? packing.onWholeNodes(node) : packing, situation);
         Loadout software = loadouts.computeIfAbsent(node.softenvs(), offered -> Loadout.of(job, offered));
         return new Candidate(trial, software);
     }

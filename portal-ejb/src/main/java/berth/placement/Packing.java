@@ -50,6 +50,24 @@ record Packing(
                 ranks, nodes, fixed.map(Layout.Fixed::ranksPerNode), threads, memory, weight, false, false, cores);
     }
 
+    /** The same processes where no node is shared: on the fewest nodes, and spread evenly over them. */
+    Packing onWholeNodes(NodeType node) {
+        if (wholeNodes || nodes.isEmpty()) {
+            return this;
+        }
+        long count = nodes.get();
+        return new Packing(
+                ranks,
+                nodes,
+                ranksPerNode.or(() -> Optional.of((ranks + count - 1) / count)),
+                threads,
+                memory,
+                weight,
+                false,
+                true,
+                node.cores().map(each -> each * count));
+    }
+
     private static Optional<Layout.Fixed> fixedTopology(JobDescription job, NodeType node) {
         Layout layout = job.layout();
         if (!(layout.topology() instanceof Layout.Auto)) {

@@ -32,6 +32,7 @@ final class QueueChecks {
             return Optional.of(Check.of("access", false, Message.of("asked.access"), Message.of("offered.no-access")));
         }
         return excludedAccount(trial, login.get().standing())
+                .or(() -> excludedQos(trial))
                 .or(() -> excludedMember(trial.queue().access(), login.get()))
                 .or(() -> Optional.of(
                         Check.of("access", true, Message.of("asked.access"), Message.of("offered.access"))));
@@ -41,6 +42,16 @@ final class QueueChecks {
         Access access = trial.queue().access();
         Optional<String> account = trial.job().routing().account().or(standing::defaultAccount);
         Optional<List<String>> usable = standing.accountsFor(trial.queue());
+        if (trial.queue().limits().needsAccount()
+                && trial.job().routing().account().isEmpty()) {
+            return Optional.of(Check.of(
+                    "access",
+                    false,
+                    Message.of("asked.no-account"),
+                    usable.filter(names -> !names.isEmpty())
+                            .map(names -> Message.of("offered.accounts", names))
+                            .orElse(Message.of("offered.with-account"))));
+        }
         if (usable.isEmpty()) {
             return account.filter(name -> !access.admitsAccount(name, List.of()))
                     .map(name -> excluded(Message.of("asked.account", name), access));
@@ -54,6 +65,15 @@ final class QueueChecks {
                 false,
                 account.map(name -> Message.of("asked.account", name)).orElse(Message.of("asked.access")),
                 names.isEmpty() ? Message.of("offered.no-account") : Message.of("offered.accounts", names)));
+    }
+
+    private static Optional<Check> excludedQos(Trial trial) {
+        Access access = trial.queue().access();
+        return trial.job()
+                .routing()
+                .qos()
+                .filter(qos -> !access.admitsQos(qos))
+                .map(qos -> excluded(Message.of("asked.qos", qos), access));
     }
 
     private static Optional<Check> excludedMember(Access access, Situation.Login login) {

@@ -21,7 +21,11 @@ final class SizeChecks {
         }
         Message asked = packing.threads().isEmpty()
                 ? Message.of("asked.all-cores")
-                : Message.of(packing.promoted() ? "asked.cores-promoted" : "asked.cores", packing.leastCores());
+                : Message.of(
+                        packing.promoted() || trial.queue().limits().wholeNodes()
+                                ? "asked.cores-promoted"
+                                : "asked.cores",
+                        packing.leastCores());
         // A process that no node holds has no weight to count; the resource at fault takes the blame.
         long cores = isTooHeavy(trial) ? packing.ranks() * packing.threads().orElse(1L) : packing.leastCores();
         Optional<Check> beyond = beyond(

@@ -20,6 +20,11 @@ public record Standing(List<String> groups, Optional<List<Association>> associat
 
     public static final Standing UNKNOWN = new Standing(List.of(), Optional.empty(), Optional.empty());
 
+    /** As it is for jobs that get this account unless they name another. */
+    public Standing charging(String account) {
+        return new Standing(groups, associations, Optional.of(account));
+    }
+
     public List<String> accounts() {
         return associations.stream()
                 .flatMap(List::stream)

@@ -28,6 +28,12 @@ final class Warnings {
                     reservation.nodes().orElseThrow(),
                     reservation.idleCores(),
                     reservation.leastCores()));
+        } else if (chosen.queue().limits().wholeNodes() && reservation.idleCores() > 0) {
+            warnings.add(Message.of("warning.whole-nodes", queue, reservation.idleCores(), reservation.leastCores()));
+        }
+        List<String> allowed = chosen.queue().access().allowedQos();
+        if (allowed.size() > 1 && job.routing().qos().isEmpty()) {
+            warnings.add(Message.of("warning.qos", queue, allowed));
         }
         if (job.needs().walltime().isEmpty()) {
             warnings.add(Message.of(

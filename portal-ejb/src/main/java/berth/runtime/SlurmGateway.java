@@ -38,9 +38,11 @@ final class SlurmGateway implements Gateway {
         this.keyring = keyring;
         route = new SshRoute(cluster.ssh());
         Optional<Ssh.Account> account = cluster.ssh().login().account();
-        shell = new Shell(account.<Transport>map(each -> new SshTransport(route, Credentials.of(each), false))
-                .orElseGet(NoAccount::new));
-        Slurm slurm = new Slurm(shell);
+        shell = new Shell(
+                account.<Transport>map(each -> new SshTransport(route, Credentials.of(each), false))
+                        .orElseGet(NoAccount::new),
+                Slurm.prologue(cluster.batch()));
+        Slurm slurm = new Slurm(shell, cluster.batch());
         own = new ShellScheduler(
                 shell,
                 slurm,
@@ -68,7 +70,8 @@ final class SlurmGateway implements Gateway {
     public Standing examine(Lane.Person person) throws IOException {
         Personal login = of(person);
         login.ssh().startAfresh();
-        return Associations.ask(login.shell());
+        Standing standing = Associations.ask(login.shell());
+        return cluster.batch().option("account").map(standing::charging).orElse(standing);
     }
 
     private Personal of(Lane.Person person) {
@@ -78,7 +81,11 @@ final class SlurmGateway implements Gateway {
             return new Personal(
                     ssh,
                     users,
-                    new ShellScheduler(users, new Slurm(users), person.account(), cluster.workDirOf(person.account())));
+                    new ShellScheduler(
+                            users,
+                            new Slurm(users, cluster.batch()),
+                            person.account(),
+                            cluster.workDirOf(person.account())));
         });
     }
 

@@ -10,18 +10,21 @@ import java.util.stream.Stream;
 
 /** Reads the settings of one cluster. */
 record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
-    static final List<String> KEYS = List.of(
-            "name",
-            "scheduler",
-            "login",
-            "ssh",
-            "workDir",
-            "source",
-            "service",
-            "publishTo",
-            "overrides",
-            "vo",
-            "accountAttribute");
+    static final List<String> KEYS = Stream.concat(
+                    Stream.of(
+                            "name",
+                            "scheduler",
+                            "login",
+                            "ssh",
+                            "workDir",
+                            "source",
+                            "service",
+                            "publishTo",
+                            "overrides",
+                            "vo",
+                            "accountAttribute"),
+                    Batch.KEYS.stream())
+            .toList();
     private static final List<String> HOST_KEYS = List.of("host", "port", "user", "keyFile");
 
     Optional<Settings.Cluster> read(Fields fields, Set<String> taken) {
@@ -59,6 +62,7 @@ record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
                         || signIn.ldap().isEmpty())) {
             fields.error("accountAttribute", "settings.account-attribute");
         }
+        Batch batch = Batch.read(fields);
         fields.require("ssh");
         List<String> sshKeys = Stream.concat(HOST_KEYS.stream(), Stream.of("knownHosts", "jump", "caKeyFile"))
                 .toList();
@@ -73,7 +77,8 @@ record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
                         publishTo,
                         overrides,
                         vos,
-                        accountAttribute));
+                        accountAttribute,
+                        batch));
     }
 
     private static LoginMethod login(String text) {

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 
 /** What the admin says of a cluster in the place of what is published or discovered. Queues, node types and softenvs are picked by name. */
 public record Overrides(
+        Terms everyQueue,
         NodeType everyNode,
         Optional<List<String>> defaultSoftenvs,
         Optional<String> defaultMpi,
@@ -24,7 +25,11 @@ public record Overrides(
             Optional<Duration> maxWalltime,
             Optional<Duration> defaultWalltime,
             Optional<Long> maxCores,
-            Optional<Long> maxNodes) {}
+            Optional<Long> maxNodes,
+            Terms terms) {}
+
+    /** What a site enforces in ways that cannot be read from it, such as a plugin that vets each job. */
+    public record Terms(Optional<Boolean> wholeNodes, Optional<Boolean> needsAccount) {}
 
     public record NodeType(
             String name,
@@ -45,13 +50,22 @@ public record Overrides(
             Optional<String> mpi,
             Optional<String> launcher) {}
 
-    static final List<String> KEYS =
-            List.of("interconnect", "architecture", "defaultSoftenv", "defaultMpi", "queues", "nodeTypes", "softenvs");
+    static final List<String> KEYS = List.of(
+            "interconnect",
+            "architecture",
+            "defaultSoftenv",
+            "defaultMpi",
+            "wholeNodes",
+            "needsAccount",
+            "queues",
+            "nodeTypes",
+            "softenvs");
 
     private static final int MOST = 10_000_000;
 
     static Overrides read(Fields fields) {
         return new Overrides(
+                terms(fields),
                 nodeType("", fields),
                 fields.has("defaultSoftenv") ? Optional.of(words(fields, "defaultSoftenv")) : Optional.empty(),
                 fields.word("defaultMpi"),
@@ -60,7 +74,15 @@ public record Overrides(
                         node -> queue(fields.nested(
                                 "queues",
                                 node,
-                                List.of("name", "hidden", "maxWalltime", "defaultWalltime", "maxCores", "maxNodes")))),
+                                List.of(
+                                        "name",
+                                        "hidden",
+                                        "maxWalltime",
+                                        "defaultWalltime",
+                                        "maxCores",
+                                        "maxNodes",
+                                        "wholeNodes",
+                                        "needsAccount")))),
                 fields.list("nodeTypes", node -> {
                     Fields type = fields.nested(
                             "nodeTypes",
@@ -92,7 +114,12 @@ public record Overrides(
                 fields.text("maxWalltime", Times::parse),
                 fields.text("defaultWalltime", Times::parse),
                 count(fields, "maxCores"),
-                count(fields, "maxNodes"));
+                count(fields, "maxNodes"),
+                terms(fields));
+    }
+
+    private static Terms terms(Fields fields) {
+        return new Terms(fields.text("wholeNodes", Fields::flag), fields.text("needsAccount", Fields::flag));
     }
 
     private static NodeType nodeType(String name, Fields fields) {

@@ -122,7 +122,8 @@ public record Settings(
             Optional<Directory> publishTo,
             Optional<Overrides> overrides,
             List<String> vos,
-            Optional<String> accountAttribute) {
+            Optional<String> accountAttribute,
+            Batch batch) {
         static final String USER = "{user}";
 
         public String workDirOf(String account) {

@@ -40,7 +40,12 @@ public interface BatchSystem {
      * @param launcher the value of {@code BERTH_LAUNCH}, inside double quotes
      * @param afterwards run once the program has ended
      */
-    record Dialect(List<String> header, String jobId, List<String> setUp, String launcher, List<String> afterwards) {}
+    record Dialect(List<String> header, String jobId, List<String> setUp, String launcher, List<String> afterwards) {
+        /** The admin's lines as a step of {@code setUp}. If the last of them fails, so does the job, before its program starts. */
+        public static String preamble(String lines) {
+            return "eval " + Bash.quote(lines) + " || finish 1 preamble";
+        }
+    }
 
     Dialect dialect(Launch launch);
 

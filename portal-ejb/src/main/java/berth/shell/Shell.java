@@ -36,6 +36,7 @@ public final class Shell implements AutoCloseable {
     private final Transport transport;
     private final Calls calls;
     private final boolean personal;
+    private final String prologue;
     private final ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1, task -> {
         Thread thread = new Thread(task, "berth-shell-watchdog");
         thread.setDaemon(true);
@@ -43,10 +44,16 @@ public final class Shell implements AutoCloseable {
     });
 
     public Shell(Transport transport) {
-        this(transport, new Calls(), false);
+        this(transport, "");
     }
 
-    private Shell(Transport transport, Calls calls, boolean personal) {
+    /** @param prologue lines that run after the profile and before each script that needs a login shell */
+    public Shell(Transport transport, String prologue) {
+        this(transport, new Calls(), false, prologue);
+    }
+
+    private Shell(Transport transport, Calls calls, boolean personal, String prologue) {
+        this.prologue = prologue;
         this.transport = transport;
         this.calls = calls;
         this.personal = personal;
@@ -56,7 +63,7 @@ public final class Shell implements AutoCloseable {
 
     /** For a user's own account on the same cluster. Its calls count with this one's. */
     public Shell ofUser(Transport users) {
-        return new Shell(users, calls, true);
+        return new Shell(users, calls, true, prologue);
     }
 
     public <T> T run(String script, IOFunction<Reply, T> reader) throws IOException {
@@ -104,8 +111,8 @@ public final class Shell implements AutoCloseable {
         try {
             try (OutputStream out = new BufferedOutputStream(activity.input(), BUFFER)) {
                 // Bash reads a whole group before it runs any of it, so a script that arrives in part does nothing.
-                out.write(("{\n" + (personal ? NEVER_ROOT : "") + "printf %s " + marker + "\n" + FUNCTIONS + script
-                                + "\nexit\n}\n")
+                out.write(("{\n" + (personal ? NEVER_ROOT : "") + "printf %s " + marker + "\n" + FUNCTIONS
+                                + (login ? prologue : "") + script + "\nexit\n}\n")
                         .getBytes(UTF_8));
                 payload.accept(out);
             }

@@ -24,7 +24,13 @@ import java.util.stream.Stream;
  * @param qos rows of {@code name|MaxWall|MaxTRES}
  * @param architecture the login node's
  */
-public record Inventory(String partitions, String nodes, String qos, String architecture, Optional<DataSize> freeDisk) {
+public record Inventory(
+        String partitions,
+        String nodes,
+        String qos,
+        String architecture,
+        Optional<DataSize> freeDisk,
+        String selectType) {
     private static final String SCRIPT = """
             show() { scontrol $all --oneliner show "$1"; }
             partitions() { if [ -n "$all" ]; then set -o pipefail; show partition | sed '/ Hidden=YES/d'; else show partition; fi; }
@@ -33,6 +39,7 @@ public record Inventory(String partitions, String nodes, String qos, String arch
             say "$(timeout 20 sacctmgr --noheader --parsable2 show qos format=name,maxwall,maxtres 2>/dev/null)" "$(uname -m)"
             until [ -d "$area" ] || [ "$area" = / ]; do area=$(dirname "$area"); done
             say "$(timeout 20 df --block-size=1M --output=avail "$area" 2>/dev/null | tail -n 1)"
+            say "$(timeout 20 scontrol show config 2>/dev/null | sed -n 's/^SelectType *= *//p')"
             """;
 
     /** @param everyones whether to list the partitions that only other groups may use, too */
@@ -46,7 +53,8 @@ public record Inventory(String partitions, String nodes, String qos, String arch
                         reply.next(),
                         Optional.of(reply.next().strip())
                                 .filter(size -> size.matches("\\d{1,12}"))
-                                .map(size -> DataSize.gibibytes(Long.parseLong(size) / 1024))));
+                                .map(size -> DataSize.gibibytes(Long.parseLong(size) / 1024)),
+                        reply.next().strip()));
     }
 
     /** A partition with no nodes can run nothing, and is left out. */
@@ -57,18 +65,21 @@ public record Inventory(String partitions, String nodes, String qos, String arch
         for (Row partition : Row.all(partitions, "PartitionName")) {
             String name = partition.values().getOrDefault("PartitionName", "");
             List<NodeType> types = groups.in(name, partition.amount("MaxCPUsPerNode"), softenvs);
-            long free = all.stream()
+            List<SlurmNode> own = all.stream()
                     .filter(node -> node.partitions().contains(name))
-                    .mapToLong(node -> Math.min(
-                            node.freeCores(), partition.amount("MaxCPUsPerNode").orElse(Long.MAX_VALUE)))
+                    .toList();
+            long free = own.stream()
+                    .mapToLong(node -> Math.min(node.freeCores(), node.coresWithin(partition.amount("MaxCPUsPerNode"))))
                     .sum();
+            long threads =
+                    own.stream().mapToLong(node -> node.kind().threads()).min().orElse(1);
             if (!types.isEmpty()) {
                 queues.add(new Queue(
                         cluster,
                         name,
                         cluster.serviceId() + ":" + name,
                         Optional.of(state(partition)),
-                        limits(partition),
+                        limits(partition, threads),
                         new Queue.Load(Optional.of(free), Optional.empty()),
                         types,
                         softenvs,
@@ -92,8 +103,12 @@ public record Inventory(String partitions, String nodes, String qos, String arch
         };
     }
 
-    /** The tighter of the partition's own limits and those of its QOS. */
-    private Queue.Limits limits(Row partition) {
+    /**
+     * The tighter of the partition's own limits and those of its QOS.
+     *
+     * @param threads how many of Slurm's CPUs make one core
+     */
+    private Queue.Limits limits(Row partition, long threads) {
         Row ofQos = qos.lines()
                 .map(line -> line.split("\\|", -1))
                 .filter(fields -> fields.length == 3 && partition.text("QoS").equals(Optional.of(fields[0])))
@@ -106,10 +121,17 @@ public record Inventory(String partitions, String nodes, String qos, String arch
                 Optional.empty(),
                 Optional.empty(),
                 partition.time("DefaultTime"),
-                ofQos.amount("cpu"),
+                ofQos.amount("cpu").map(cpus -> Math.max(1, cpus / threads)),
                 least(partition.amount("MaxNodes"), ofQos.amount("node")),
                 partition.amount("MaxMemPerNode").map(DataSize::mebibytes),
-                Optional.empty());
+                Optional.empty(),
+                givesWholeNodes(partition),
+                false);
+    }
+
+    private boolean givesWholeNodes(Row partition) {
+        return selectType.equals("select/linear")
+                || partition.text("OverSubscribe").equals(Optional.of("EXCLUSIVE"));
     }
 
     private static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {
@@ -117,11 +139,20 @@ public record Inventory(String partitions, String nodes, String qos, String arch
     }
 
     private static Access access(Row partition) {
-        return Access.of(
-                Map.of("AllowGroups", "group:", "AllowAccounts", "account:", "DenyAccounts", "deny:account:")
-                        .entrySet()
-                        .stream()
-                        .flatMap(kind -> partition.list(kind.getKey()).stream().map(name -> kind.getValue() + name))
-                        .toList());
+        return Access.of(Map.of(
+                        "AllowGroups",
+                        "group:",
+                        "AllowAccounts",
+                        "account:",
+                        "DenyAccounts",
+                        "deny:account:",
+                        "AllowQos",
+                        "qos:",
+                        "DenyQos",
+                        "deny:qos:")
+                .entrySet()
+                .stream()
+                .flatMap(kind -> partition.list(kind.getKey()).stream().map(name -> kind.getValue() + name))
+                .toList());
     }
 }

@@ -5,6 +5,7 @@ import berth.scheduler.Consumption;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
+import berth.settings.Batch;
 import berth.shell.Bash;
 import berth.shell.BatchSystem;
 import berth.shell.Reply;
@@ -23,19 +24,37 @@ public final class Slurm implements BatchSystem {
     /** A profile's SBATCH_PARTITION would outrank the script's directives, and the others would filter or reshape replies. */
     static final String CLEAN = "unset \"${!SBATCH_@}\" \"${!SQUEUE_@}\" \"${!SACCT_@}\" \"${!SCANCEL_@}\"\n";
 
+    /** Unlike the other commands, it does not read SLURM_CLUSTERS. */
+    private static final String SACCT =
+            "sacct ${SLURM_CLUSTERS:+--clusters=\"$SLURM_CLUSTERS\"} --noheader --parsable2";
+
     private static final String SUBMIT = Bash.resource(Slurm.class, "submit.sh");
 
     private final Shell shell;
+    private final Batch batch;
     private final ArraySubmitter arrays;
 
     public Slurm(Shell shell) {
+        this(shell, Batch.PLAIN);
+    }
+
+    /** @param shell one with the {@link #prologue} of the same settings */
+    public Slurm(Shell shell, Batch batch) {
         this.shell = shell;
+        this.batch = batch;
         arrays = new ArraySubmitter(shell);
+    }
+
+    /** Where one login node serves several clusters, this points every command at the one that gets the jobs. */
+    public static String prologue(Batch batch) {
+        return batch.option("clusters")
+                .map(name -> "export SLURM_CLUSTERS=" + Bash.quote(name) + "\n")
+                .orElse("");
     }
 
     @Override
     public Dialect dialect(Launch launch) {
-        return SlurmScript.dialect(launch);
+        return SlurmScript.dialect(launch, batch);
     }
 
     @Override
@@ -99,7 +118,7 @@ public final class Slurm implements BatchSystem {
         // It fails on a cluster without accounting, and must not hold the round up while slurmdbd hangs.
         return SlurmReplies.accounting(shell.runAfterLogin(
                 CLEAN
-                        + "attempt timeout 10 sacct --noheader --parsable2 --format=JobID,State,ExitCode,JobName --jobs="
+                        + "attempt timeout 10 " + SACCT + " --format=JobID,State,ExitCode,JobName --jobs="
                         + Bash.quote(String.join(",", ids)),
                 reply -> reply.next().equals("0") ? reply.next() : ""));
     }
@@ -136,8 +155,8 @@ public final class Slurm implements BatchSystem {
                 .flatMap(ticket -> ticket.schedulerId().stream())
                 .collect(Collectors.joining(","));
         return shell.runAfterLogin(
-                CLEAN + "attempt timeout 30 sacct --noheader --parsable2 --noconvert --format=" + Accounting.FORMAT
-                        + " --jobs=" + Bash.quote(ids),
+                CLEAN + "attempt timeout 30 " + SACCT + " --noconvert --format=" + Accounting.FORMAT + " --jobs="
+                        + Bash.quote(ids),
                 reply -> {
                     reply.next();
                     String output = reply.next();

@@ -17,8 +17,19 @@ record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<S
     private static final Pattern UNUSABLE = Pattern.compile(
             "DOWN(?<!POWER_DOWN|POWERED_DOWN|POWERING_DOWN)|DRAIN|FAIL|MAINT|RESERVED|NOT_RESPONDING|INVAL|REBOOT|UNKNOWN|\\*");
 
-    /** What nodes of one type have exactly in common. */
-    record Kind(long cores, String architecture, Gpus gpus, List<String> features) {}
+    /**
+     * What nodes of one type have exactly in common.
+     *
+     * @param threads how many of Slurm's CPUs make one core
+     */
+    record Kind(long cores, long threads, String architecture, Gpus gpus, List<String> features) {}
+
+    /** The cores that one job can have, under a limit in Slurm's CPUs. */
+    long coresWithin(Optional<Long> mostCpus) {
+        return Math.min(
+                kind.cores(),
+                mostCpus.map(cpus -> Math.max(1, cpus / kind.threads())).orElse(Long.MAX_VALUE));
+    }
 
     /** @param usualArchitecture for a node that is switched off, and so reports none */
     static List<SlurmNode> all(String output, String usualArchitecture) {
@@ -57,6 +68,7 @@ record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<S
         return new SlurmNode(
                 new Kind(
                         cores,
+                        cpus / installed,
                         Synonyms.canonical(row.text("Arch").orElse(usualArchitecture)),
                         gpus,
                         row.list("AvailableFeatures").stream()

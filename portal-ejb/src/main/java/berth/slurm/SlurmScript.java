@@ -5,6 +5,7 @@ import berth.description.Routing;
 import berth.placement.Candidate;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
+import berth.settings.Batch;
 import berth.shell.Bash;
 import berth.shell.BatchSystem;
 import berth.text.DataSize;
@@ -26,16 +27,18 @@ done""";
 
     private SlurmScript() {}
 
-    static BatchSystem.Dialect dialect(Launch launch) {
+    static BatchSystem.Dialect dialect(Launch launch, Batch batch) {
         // "module" exists only in a login shell.
         List<String> header = Stream.concat(
-                        Stream.of("#!/bin/bash -l"), options(launch).stream().map(option -> "#SBATCH --" + option))
+                        Stream.of("#!/bin/bash -l"),
+                        options(launch, batch).stream().map(option -> "#SBATCH --" + option))
                 .toList();
         List<String> setUp = new ArrayList<>();
         if (launch.ticket().isRun()) {
             // An element of an array has a number of its own too, and Slurm's messages go by that.
             setUp.add("echo \"" + SlurmReplies.ALIAS + "$SLURM_JOB_ID\" >\"$control/alias\"");
         }
+        batch.preamble().ifPresent(lines -> setUp.add(BatchSystem.Dialect.preamble(lines)));
         for (Softenv softenv : launch.place().software().softenvs()) {
             setUp.add(softenv.module()
                             .map(name -> "module load " + Bash.quote(name) + " || ")
@@ -58,20 +61,27 @@ done""";
                         ? "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
                         : "$SLURM_JOB_ID",
                 setUp,
-                launcher(launch),
+                launcher(launch, batch),
                 List.of(MEMORY_KILLS));
     }
 
-    private static List<String> options(Launch launch) {
+    private static List<String> options(Launch launch, Batch batch) {
         Candidate place = launch.place();
         Reservation reservation = launch.ticket().reservation();
         Routing routing = launch.job().routing();
         List<String> options = new ArrayList<>(List.of(
                 "job-name=" + Slurm.NAME_PREFIX + launch.ticket().token(),
                 "partition=" + word(place.queue().name())));
+        // Where a core runs several threads, Slurm would count each as a CPU and give the job half its cores.
+        options.addAll(List.of("threads-per-core=1", "export=NONE"));
+        // Of two options the later wins, so the admin's can change the two above, and yield to what the job names.
+        batch.options().forEach(option -> options.add(option.substring("--".length())));
         place.nodeType().constraint().ifPresent(feature -> options.add("constraint=" + feature));
         routing.account().ifPresent(account -> options.add("account=" + account));
-        routing.qos().ifPresent(qos -> options.add("qos=" + qos));
+        List<String> allowed = place.queue().access().allowedQos();
+        routing.qos()
+                .or(() -> allowed.size() == 1 ? Optional.of(word(allowed.get(0))) : Optional.empty())
+                .ifPresent(qos -> options.add("qos=" + qos));
         reservation
                 .walltime()
                 .ifPresent(time -> options.add("time=%d-%02d:%02d:%02d"
@@ -89,7 +99,10 @@ done""";
         options.add("ntasks=" + reservation.ranks());
         spread(reservation).ifPresent(options::add);
         options.add("cpus-per-task=" + coresOfRank(reservation));
-        options.addAll(memory(place, reservation));
+        if (reservation.wholeNodes()) {
+            options.add("exclusive");
+        }
+        memory(place, reservation).filter(any -> batch.requestMemory()).ifPresent(options::add);
         if (reservation.gpus().count() > 0) {
             options.add("gres=gpu:"
                     + reservation.gpus().model().map(model -> word(model) + ":").orElse("")
@@ -103,8 +116,7 @@ done""";
                 .ifPresent(disk -> options.add("tmp="
                         + disk.times(reservation.ranksPerNode().orElse(1L)).mebibytesUp() + "M"));
         // Append, because a second copy would otherwise empty the logs of the first before it finds the claim taken.
-        options.addAll(List.of(
-                routing.restartable() ? "requeue" : "no-requeue", "open-mode=append", "export=NONE", "ignore-pbs"));
+        options.addAll(List.of(routing.restartable() ? "requeue" : "no-requeue", "open-mode=append", "ignore-pbs"));
         return options;
     }
 
@@ -128,15 +140,13 @@ done""";
         return Optional.of(leastShareIsEnough ? "mincpus=" + least : "ntasks-per-node=" + most);
     }
 
-    private static List<String> memory(Candidate place, Reservation reservation) {
+    private static Optional<String> memory(Candidate place, Reservation reservation) {
         if (!reservation.wholeNodes()) {
             String option = reservation.jobType().usesMpi() ? "mem-per-cpu=" : "mem=";
-            return reservation.memoryPerRank().map(memory -> option + memory.mebibytesUp() + "M").stream()
-                    .toList();
+            return reservation.memoryPerRank().map(memory -> option + memory.mebibytesUp() + "M");
         }
         Optional<DataSize> least = place.nodeType().memory().filter(memory -> place.mayLandElsewhere());
-        return List.of(
-                "exclusive",
+        return Optional.of(
                 "mem=" + least.map(memory -> memory.mebibytesDown() + "M").orElse("0"));
     }
 
@@ -144,11 +154,19 @@ done""";
         return reservation.wholeNodes() ? reservation.threads() : reservation.leastCores() / reservation.ranks();
     }
 
-    private static String launcher(Launch launch) {
+    private static String launcher(Launch launch, Batch batch) {
         Reservation reservation = launch.ticket().reservation();
         if (!reservation.jobType().usesMpi()) {
             return "";
         }
+        return batch.launcherFor(
+                        reservation.ranks(),
+                        reservation.threads(),
+                        reservation.nodes().orElse(1L))
+                .orElseGet(() -> ownLauncher(launch, reservation));
+    }
+
+    private static String ownLauncher(Launch launch, Reservation reservation) {
         Optional<Softenv.Mpi> mpi = launch.place().software().mpi().flatMap(Softenv::mpi);
         String srun = "$(command -v srun) --kill-on-bad-exit --ntasks=" + reservation.ranks() + " --cpus-per-task="
                 + reservation.threads();

@@ -46,7 +46,8 @@ class SettingsTest {
                         Optional.empty(),
                         Optional.empty(),
                         List.of(),
-                        Optional.empty()));
+                        Optional.empty(),
+                        Batch.PLAIN));
     }
 
     @ParameterizedTest

@@ -34,7 +34,12 @@ class InventoryTest {
             """;
 
     private final List<Queue> queues = new Inventory(
-                    PARTITIONS, NODES, "normal||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32", "ppc", Optional.empty())
+                    PARTITIONS,
+                    NODES,
+                    "normal||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32",
+                    "ppc",
+                    Optional.empty(),
+                    "select/cons_tres")
             .queues(
                     Example.catalogue().queues().get(0).cluster(),
                     List.of(),
@@ -59,7 +64,7 @@ class InventoryTest {
                         Optional.empty(),
                         Optional.empty(),
                         Optional.of(Duration.ofMinutes(10)),
-                        Optional.of(512L),
+                        Optional.of(256L),
                         Optional.of(16L),
                         Optional.of(DataSize.mebibytes(200_000)),
                         Optional.empty()));
@@ -92,7 +97,8 @@ class InventoryTest {
         Freshness freshness = new Freshness(Example.NOW, Optional.empty());
         Fuzz.run(1500, List.of(PARTITIONS + "====\n" + NODES + "====\npart|1-00:00:00|cpu=512,node=32"), text -> {
             String[] parts = (text + "====\n====\n").split("====\n", -1);
-            new Inventory(parts[0], parts[1], parts[2], "ppc", Optional.empty()).queues(cluster, List.of(), freshness);
+            new Inventory(parts[0], parts[1], parts[2], "ppc", Optional.empty(), "select/cons_tres")
+                    .queues(cluster, List.of(), freshness);
         });
         Fuzz.run(
                 3000,

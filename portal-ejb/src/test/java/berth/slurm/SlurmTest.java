@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.catalogue.Catalogue;
 import berth.scheduler.Admission;
 import berth.scheduler.Ending;
+import berth.settings.Batch;
 import berth.shell.BatchSystem;
 import berth.support.Example;
 import berth.support.Run;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SlurmTest {
     private static BatchSystem.Dialect dialect(Catalogue catalogue, String fields) {
         return SlurmScript.dialect(
-                Example.launch(Example.plan(catalogue, "{executable: x, " + fields + "}"), "~/berth"));
+                Example.launch(Example.plan(catalogue, "{executable: x, " + fields + "}"), "~/berth"), Batch.PLAIN);
     }
 
     @Test
