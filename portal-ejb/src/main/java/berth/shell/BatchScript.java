@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Writes the batch script: take the claim, load the software, run the program, record how it ended. */
-final class BatchScript {
+public final class BatchScript {
     private static final String CLAIM = """
             # Only the copy that gets the claim runs the program.
             mine=$(mktemp "$control/claim.XXXXXX") && echo "$id" >"$mine" || exit 1
@@ -35,7 +35,7 @@ final class BatchScript {
 
     private BatchScript() {}
 
-    static String write(Launch launch, BatchSystem.Dialect dialect) {
+    public static String write(Launch launch, BatchSystem.Dialect dialect) {
         Ticket ticket = launch.ticket();
         Reservation reservation = ticket.reservation();
         List<String> lines = new ArrayList<>(dialect.header());
