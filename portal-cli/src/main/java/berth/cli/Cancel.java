@@ -7,7 +7,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "cancel")
 final class Cancel extends BulkCommand {
-    @CommandLine.Parameters(paramLabel = "ID", arity = "1..*")
+    @CommandLine.Parameters(paramLabel = "ID", arity = "1..*", descriptionKey = "job-ids")
     List<String> ids;
 
     @Override

@@ -6,7 +6,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "delete")
 final class Delete extends BulkCommand {
-    @CommandLine.Parameters(paramLabel = "ID", arity = "1..*")
+    @CommandLine.Parameters(paramLabel = "ID", arity = "1..*", descriptionKey = "job-ids")
     List<String> ids;
 
     @CommandLine.Option(names = "--files")

@@ -7,7 +7,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "describe")
 final class Describe extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @Override

@@ -5,7 +5,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "fetch")
 final class Fetch extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @Override

@@ -2,6 +2,7 @@ package berth.cli;
 
 import berth.text.Causes;
 import berth.text.Language;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
@@ -15,7 +16,14 @@ record FlagErrors(CommandLine.IParameterExceptionHandler usual) implements Comma
         }
         CommandLine command = error.getCommandLine();
         command.getErr().println(Subcommand.printable(inWords(error)));
-        command.usage(command.getErr());
+        List<String> similar = error instanceof CommandLine.UnmatchedArgumentException unmatched
+                ? unmatched.getSuggestions()
+                : List.of();
+        if (similar.isEmpty()) {
+            command.usage(command.getErr());
+        } else {
+            command.getErr().println(Texts.of("flag.similar", String.join(", ", similar)));
+        }
         return Failure.BAD_INPUT;
     }
 

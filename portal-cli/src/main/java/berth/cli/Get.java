@@ -20,7 +20,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "get")
 final class Get extends Subcommand {
-    @CommandLine.Parameters(index = "0", paramLabel = "ID")
+    @CommandLine.Parameters(index = "0", paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @CommandLine.Parameters(index = "1", paramLabel = "DIR", arity = "0..1", descriptionKey = "directory")

@@ -15,8 +15,9 @@ record JobText(UserClock clock) {
 
     static String accepted(JsonObject job) {
         return SweepText.tally(job)
-                .map(runs ->
-                        Texts.of("accepted.sweep", job.getString("id"), job.getString("queue"), runs.getInt("total")))
+                .map(runs -> Texts.of(
+                                "accepted.sweep", job.getString("id"), job.getString("queue"), runs.getInt("total"))
+                        + (runs.getInt("done") == 0 ? "" : " " + Texts.of("accepted.kept", runs.getInt("done"))))
                 .orElseGet(() -> Texts.of("accepted.job", job.getString("id"), job.getString("queue")));
     }
 

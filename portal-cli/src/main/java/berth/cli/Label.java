@@ -6,10 +6,10 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "label")
 final class Label extends BulkCommand {
-    @CommandLine.Parameters(index = "0", paramLabel = "LABEL")
+    @CommandLine.Parameters(index = "0", paramLabel = "LABEL", descriptionKey = "text")
     String label;
 
-    @CommandLine.Parameters(index = "1..*", paramLabel = "ID", arity = "1..*")
+    @CommandLine.Parameters(index = "1..*", paramLabel = "ID", arity = "1..*", descriptionKey = "job-ids")
     List<String> ids;
 
     @CommandLine.Option(names = "--remove")

@@ -8,7 +8,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "files")
 final class ListFiles extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @Override

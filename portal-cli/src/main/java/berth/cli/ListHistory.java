@@ -15,6 +15,7 @@ import picocli.CommandLine;
 final class ListHistory extends Subcommand {
     private static final int USUAL = 50;
     private static final int PAGE = 1000;
+    private static final int MOST = 1_000_000;
 
     @CommandLine.Option(names = "--state", paramLabel = "STATE")
     List<String> states = new ArrayList<>();
@@ -42,7 +43,7 @@ final class ListHistory extends Subcommand {
         exclude("--csv", "--json", "--ids", "--sweep", "--limit");
         exclude("--ids", "--json");
         // Ids go on to other commands, which must not miss some in silence.
-        int most = limit.map(text -> InvalidInput.naming("--limit", () -> Fields.wholeNumber(text, Integer.MAX_VALUE)))
+        int most = limit.map(text -> InvalidInput.naming("--limit", () -> Fields.wholeNumber(text, MOST)))
                 .orElse(ids || sweep.isPresent() ? Integer.MAX_VALUE : USUAL);
         Api api = new Api();
         String filter = "?state=" + Api.encoded(String.join(",", states)) + "&label=" + Api.encoded(label) + "&q="

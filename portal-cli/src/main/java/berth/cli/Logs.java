@@ -16,7 +16,7 @@ import picocli.CommandLine;
 final class Logs extends Subcommand {
     private static final int TAIL = 32 << 10;
 
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @CommandLine.Option(names = {"-f", "--follow"})

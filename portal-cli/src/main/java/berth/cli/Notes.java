@@ -9,7 +9,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "notes")
 final class Notes extends Subcommand {
-    @CommandLine.Parameters(index = "0", paramLabel = "ID")
+    @CommandLine.Parameters(index = "0", paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @CommandLine.Parameters(index = "1", paramLabel = "TEXT", arity = "0..1", descriptionKey = "text")

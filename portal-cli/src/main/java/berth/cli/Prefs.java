@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.text.Json;
 import berth.text.Yaml;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +23,11 @@ final class Prefs extends Subcommand {
                             ? api.get("/me").getJsonObject("preferences")
                             : api.send("PATCH", "/me/preferences", Yaml.write(wanted)),
                     chosen -> Columns.of(chosen.keySet().stream()
-                            .map(key -> List.of(key, chosen.getString(key, "")))
+                            .map(key -> List.of(
+                                    key,
+                                    Json.string(chosen, key)
+                                            .filter(value -> !value.isEmpty())
+                                            .orElse(Texts.of("prefs.unset"))))
                             .toList()));
         } catch (Failure e) {
             throw e.withoutLines();

@@ -9,7 +9,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "series")
 final class PrintSeries extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @CommandLine.Option(names = "--file", paramLabel = "NAME")

@@ -14,7 +14,7 @@ import picocli.CommandLine;
 
 /** A command that makes a new job from an old one. It has the name of its route. */
 abstract class RepeatCommand extends SubmittingCommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @CommandLine.Option(names = "--set", paramLabel = "FIELD=VALUE")

@@ -6,7 +6,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "replan")
 final class Replan extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @Override

@@ -10,7 +10,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "restore")
 final class RestoreBackup extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "FILE")
+    @CommandLine.Parameters(paramLabel = "FILE", descriptionKey = "zip")
     Path file;
 
     @Override

@@ -15,7 +15,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(name = "report")
 final class ShowReport extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "ID")
+    @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
     String id;
 
     @Override
@@ -30,6 +30,7 @@ final class ShowReport extends Subcommand {
         List<String> lines = new ArrayList<>(List.of(JobText.outcome(job)));
         Json.string(report, "cause").ifPresent(lines::add);
         Json.string(report, "quote").ifPresent(quote -> lines.add(Texts.of("used.quote", quote)));
+        Json.string(job, "retriedAs").ifPresent(id -> lines.add(Texts.of("status.retried", id)));
         lines.add("");
         if (report.get("used") instanceof JsonObject used) {
             lines.add(table(used));
@@ -45,15 +46,19 @@ final class ShowReport extends Subcommand {
             lines.add("\n" + advice.getString("text") + "\n  berth " + how + " " + job.getString("id")
                     + (how.equals("continue") ? "" : " --fix"));
         }
-        if (Status.endedBadly(job)
-                && Json.objects(report, "advice").isEmpty()
-                && job.isNull("retriedAs")
-                && !job.getString("state").equals("cancelled")) {
-            boolean inSweep = SweepText.tally(job).isPresent() || !job.isNull("parent");
+        if (needsMending(job) && Json.objects(report, "advice").isEmpty()) {
+            boolean inSweep = SweepText.tally(job).isPresent()
+                    || Json.string(job, "parent").isPresent();
             lines.add("\n" + Texts.of("used.mend") + "\n  berth " + (inSweep ? "retry " : "again ")
                     + job.getString("id"));
         }
         return String.join("\n", lines);
+    }
+
+    private static boolean needsMending(JsonObject job) {
+        return Status.endedBadly(job)
+                && !job.getString("state").equals("cancelled")
+                && Json.string(job, "retriedAs").isEmpty();
     }
 
     private static String table(JsonObject used) {

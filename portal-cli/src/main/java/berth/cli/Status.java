@@ -12,7 +12,7 @@ import picocli.CommandLine;
 final class Status extends Subcommand {
     private static final int MOST_RUNS = 100;
 
-    @CommandLine.Parameters(paramLabel = "ID", arity = "0..1")
+    @CommandLine.Parameters(paramLabel = "ID", arity = "0..1", descriptionKey = "job-id")
     Optional<String> id = Optional.empty();
 
     @CommandLine.Option(names = "--wait")

@@ -55,7 +55,7 @@ final class TemplateCommands {
 
     @CommandLine.Command(name = "show")
     static final class Show extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "TEMPLATE")
+        @CommandLine.Parameters(paramLabel = "TEMPLATE", descriptionKey = "template-id")
         String id;
 
         @CommandLine.Option(names = "--source")
@@ -91,7 +91,7 @@ final class TemplateCommands {
 
     @CommandLine.Command(name = "draft")
     static final class Draft extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "ID")
+        @CommandLine.Parameters(paramLabel = "ID", descriptionKey = "job-id")
         String id;
 
         @Override
@@ -131,7 +131,7 @@ final class TemplateCommands {
 
     @CommandLine.Command(name = "share")
     static final class Share extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "TEMPLATE")
+        @CommandLine.Parameters(paramLabel = "TEMPLATE", descriptionKey = "template-id")
         String id;
 
         @CommandLine.Option(names = "--withdraw")
@@ -152,7 +152,7 @@ final class TemplateCommands {
 
     @CommandLine.Command(name = "delete")
     static final class Remove extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "TEMPLATE")
+        @CommandLine.Parameters(paramLabel = "TEMPLATE", descriptionKey = "template-id")
         String id;
 
         @Override

@@ -11,7 +11,7 @@ import picocli.CommandLine;
 
 /** The arguments that make a job of a template, and the two commands that take them. */
 final class TemplateForm {
-    @CommandLine.Parameters(index = "0", paramLabel = "TEMPLATE")
+    @CommandLine.Parameters(index = "0", paramLabel = "TEMPLATE", descriptionKey = "template-id")
     String id;
 
     @CommandLine.Parameters(index = "1..*", paramLabel = "NAME=VALUE", arity = "0..*", descriptionKey = "values")

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.text.Language;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,14 +69,20 @@ class TextsTest {
                 .hasSize(1);
     }
 
+    @Test
+    void mistypedCommandGetsTheLikelyOneInRussian() {
+        StringWriter said = new StringWriter();
+        PrintWriter out = new PrintWriter(said, true);
+        assertThat(Language.RU.speaking(() -> Berth.run(out, out, "stauts"))).isEqualTo(Failure.BAD_INPUT);
+        assertThat(said.toString()).contains("имелось в виду: status").hasLineCount(2);
+    }
+
     private static Stream<String> helpOf(CommandLine command) {
         CommandLine.Model.CommandSpec spec = command.getCommandSpec();
         return Stream.of(
                         Stream.of(spec.qualifiedName()
                                 + List.of(spec.usageMessage().description())),
                         spec.args().stream()
-                                .filter(argument -> argument.isOption()
-                                        || !argument.descriptionKey().isEmpty())
                                 .map(argument -> spec.qualifiedName() + argument + List.of(argument.description())),
                         command.getSubcommands().values().stream().flatMap(TextsTest::helpOf))
                 .flatMap(lines -> lines);

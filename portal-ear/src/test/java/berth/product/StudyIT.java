@@ -250,10 +250,15 @@ class StudyIT {
     }
 
     private static void chainCarriesResultsAcrossClusters(Terminal terminal) throws Exception {
-        String squares = terminal.user()
-                .submit(
-                        "{queue: alpha, walltime: 5m, parameters: {n: 1..3}, script: 'echo $((n * n)) > square', output: square}");
-        terminal.write("sum.yaml", """
+        Path gate = TestBed.home("alpha").resolve("gate-" + Secrets.random(8));
+String squares = terminal.user().submit("""
+                queue: alpha
+                walltime: 5m
+                parameters: {n: 1..3}
+                script: until test -e ~/%s; do sleep 1; done; echo $((n * n)) > square
+                output: square
+                """.formatted(gate.getFileName()));
+terminal.write("sum.yaml", """
                 queue: beta
                 walltime: 5m
                 after: %s
@@ -265,9 +270,11 @@ class StudyIT {
         String last = terminal.user()
                 .submit("{queue: alpha, walltime: 5m, after: %s, input: 'job:%<s/sum', script: cat sum}"
                         .formatted(sum));
-        assertThat(terminal.ok("status", last)).contains("After: " + sum);
+        assertThat(terminal.ok("status", last)).contains("Waiting for other jobs", "After: " + sum);
 
-        ended(last, "succeeded");
+Files.createFile(gate);
+ended(last, "succeeded");
+Files.delete(gate);
         assertThat(portal.file(last, "stdout.txt")).isEqualTo("14\n");
         assertThat(portal.job(sum).getString("queue")).startsWith("beta/");
         assertThat(Portal.json(terminal.user().api("POST", "/jobs", "{script: 'true', after: nosuchjob}"), 400)
@@ -412,6 +419,7 @@ class StudyIT {
         terminal.ok("notes", kept, "@figure 2");
         assertThat(terminal.ok("notes", kept)).isEqualTo("@figure 2");
         assertThat(terminal.refused("label", "a,b", kept)).contains("no comma");
+assertThat(Json.strings(Portal.json(user.api("PATCH", "/jobs/" + dropped, "labels: [spare]"), 200), "labels")).containsExactly("spare");
 
         Instant accepted = Instant.parse(ended(kept, "succeeded").getString("acceptedAt"));
         ended(dropped, "succeeded");
@@ -466,7 +474,7 @@ class StudyIT {
         assertThat(terminal.refused("report", "nosuchjob")).contains("Задания «nosuchjob» нет");
         assertThat(terminal.refused("prefs", "zone=Mars/Olympus")).containsPattern("zone: «Mars/Olympus».*[а-я]");
         assertThat(terminal.refused("history", "--state", "sleeping")).containsPattern("state: .*[а-я]");
-        assertThat(terminal.ok("usage")).isEqualTo("Ваши задания ещё не выполнялись.");
+        assertThat(terminal.ok("usage")).isEqualTo("Ваши задания не израсходовали ядро-часов.");
         assertThat(english.refused("report", "nosuchjob")).contains("There is no job");
     }
 }
