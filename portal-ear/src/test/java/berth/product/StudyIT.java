@@ -251,14 +251,14 @@ class StudyIT {
 
     private static void chainCarriesResultsAcrossClusters(Terminal terminal) throws Exception {
         Path gate = TestBed.home("alpha").resolve("gate-" + Secrets.random(8));
-String squares = terminal.user().submit("""
+        String squares = terminal.user().submit("""
                 queue: alpha
                 walltime: 5m
                 parameters: {n: 1..3}
                 script: until test -e ~/%s; do sleep 1; done; echo $((n * n)) > square
                 output: square
                 """.formatted(gate.getFileName()));
-terminal.write("sum.yaml", """
+        terminal.write("sum.yaml", """
                 queue: beta
                 walltime: 5m
                 after: %s
@@ -272,9 +272,9 @@ terminal.write("sum.yaml", """
                         .formatted(sum));
         assertThat(terminal.ok("status", last)).contains("Waiting for other jobs", "After: " + sum);
 
-Files.createFile(gate);
-ended(last, "succeeded");
-Files.delete(gate);
+        Files.createFile(gate);
+        ended(last, "succeeded");
+        Files.delete(gate);
         assertThat(portal.file(last, "stdout.txt")).isEqualTo("14\n");
         assertThat(portal.job(sum).getString("queue")).startsWith("beta/");
         assertThat(Portal.json(terminal.user().api("POST", "/jobs", "{script: 'true', after: nosuchjob}"), 400)
@@ -419,7 +419,8 @@ Files.delete(gate);
         terminal.ok("notes", kept, "@figure 2");
         assertThat(terminal.ok("notes", kept)).isEqualTo("@figure 2");
         assertThat(terminal.refused("label", "a,b", kept)).contains("no comma");
-assertThat(Json.strings(Portal.json(user.api("PATCH", "/jobs/" + dropped, "labels: [spare]"), 200), "labels")).containsExactly("spare");
+        assertThat(Json.strings(Portal.json(user.api("PATCH", "/jobs/" + dropped, "labels: [spare]"), 200), "labels"))
+                .containsExactly("spare");
 
         Instant accepted = Instant.parse(ended(kept, "succeeded").getString("acceptedAt"));
         ended(dropped, "succeeded");
