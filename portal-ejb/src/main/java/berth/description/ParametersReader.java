@@ -23,6 +23,9 @@ final class ParametersReader {
     private static final Pattern RANGE =
             Pattern.compile("(?i)" + NUMBER + "\\.\\." + NUMBER + "(?:step" + NUMBER + ")?");
 
+    /** Numbers in one text, such as {@code 280, 300} or {@code 1-10}, which would otherwise make one run where several were meant. */
+    private static final Pattern SEVERAL = Pattern.compile("-?[\\d.]++(?:[-–…,;:\\h]++[\\d.]++)++");
+
     private ParametersReader() {}
 
     static Parameters read(Node node) {
@@ -74,6 +77,9 @@ final class ParametersReader {
         } else if (list.value() instanceof Node.Text lone
                 && lone.value().matches("\\s*-?\\d[\\d.,]*\\s*\\.\\.(?!/).*")) {
             return range(list.key(), lone.value());
+        } else if (list.value() instanceof Node.Text lone
+                && SEVERAL.matcher(lone.value().strip()).matches()) {
+            throw new BadValue("sweep.range", list.key());
         }
         return list.value().items().stream().map(Node::text).toList();
     }

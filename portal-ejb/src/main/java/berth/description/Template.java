@@ -5,6 +5,7 @@ import berth.text.Fields;
 import berth.text.Json;
 import berth.text.Language;
 import berth.text.Node;
+import berth.text.Spelling;
 import berth.text.Yaml;
 import jakarta.json.JsonObject;
 import java.util.ArrayList;
@@ -86,7 +87,13 @@ public record Template(String title, Wording about, List<Blank> blanks, Node job
     }
 
     private static Blank blank(Fields fields, Set<String> names) {
-        String name = fields.required("name", typed -> ProgramReader.checkVariable(typed, names))
+        String name = fields.required("name", typed -> {
+                    // The values are read as keys are, and so "T" and "t" would be one.
+                    if (names.stream().map(Spelling::key).anyMatch(Spelling.key(typed)::equals)) {
+                        throw new BadValue("key.repeated", typed);
+                    }
+                    return ProgramReader.checkVariable(typed, names);
+                })
                 .orElse("");
         return new Blank(
                 name,
@@ -156,8 +163,10 @@ public record Template(String title, Wording about, List<Blank> blanks, Node job
         Map<String, Object> fields = job.fields();
         Stream.of("after", "continues").forEach(fields::remove);
         List<Map<String, Object>> blanks = new ArrayList<>();
+        Set<String> taken = Stream.concat(job.parameters().names().stream(), Placeholders.in(Node.of(fields)))
+                .collect(Collectors.toSet());
         for (String key : List.of("name", "count", "walltime", "memory")) {
-            if (fields.containsKey(key) && !job.parameters().names().contains(key)) {
+            if (!fields.getOrDefault(key, "").toString().isBlank() && !taken.contains(key)) {
                 blanks.add(new TreeMap<>(Map.of("name", key, "default", fields.get(key))).descendingMap());
                 fields.put(key, "{{" + key + "}}");
             }

@@ -3,6 +3,8 @@ package berth.text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,25 +22,31 @@ public final class Csv {
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d+,\\d+([eE][-+]?\\d+)?");
     private static final Pattern NEGATIVE = Pattern.compile("-\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
 
+    private static final Pattern PADDING = Pattern.compile("^\\h++|(?<!\\h)\\h++$");
+    private static final Pattern THOUSAND = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
+
+    /** Digits in groups of three, which a program would read only the first of. */
+    private static final Pattern GROUPED = Pattern.compile(
+            "[-+]?[1-9]\\d{0,2}(?:(?:[\\h'’]\\d{3})++(?:[.,]\\d+)?|(?:,\\d{3})++\\.\\d+|(?:,\\d{3}){2,}+|(?:\\.\\d{3})++,\\d+)");
+
     private Csv() {}
 
     /**
-     * The rows of a table as a spreadsheet saves it, without the empty rows and last columns. The heading shows the separator. Where that is
-     * not a comma, the comma is the decimal sign, and numbers get a point instead.
+     * The rows of a table as a spreadsheet saves it, without the empty rows and columns. The heading shows the separator. A number with a decimal
+     * comma gets a point instead.
      */
     public static List<List<String>> read(String saved) {
         String text = saved.replaceFirst("^\uFEFF?(\"?sep=.\"?\\R)?", "");
-        char separator = (char) text.strip()
+        OptionalInt separator = text.strip()
                 .lines()
                 .findFirst()
                 .orElse("")
                 .chars()
                 .filter(c -> ",;\t".indexOf(c) >= 0)
-                .findFirst()
-                .orElse(';');
+                .findFirst();
         CSVFormat format = CSVFormat.EXCEL
                 .builder()
-                .setDelimiter(separator)
+                .setDelimiter((char) separator.orElse(';'))
                 .setIgnoreSurroundingSpaces(true)
                 .setLenientEof(false)
                 .get();
@@ -46,25 +54,34 @@ public final class Csv {
         try (CSVParser parser = CSVParser.parse(text, format)) {
             rows = parser.stream()
                     .map(row -> row.stream()
-                            .map(cell -> separator != ','
-                                            && DECIMAL_COMMA.matcher(cell).matches()
-                                    ? cell.replace(',', '.')
-                                    : cell)
+                            .map(cell -> value(cell, separator.equals(OptionalInt.of(';'))))
                             .toList())
                     .filter(row -> !row.stream().allMatch(String::isEmpty))
                     .toList();
         } catch (IOException | UncheckedIOException e) {
             throw new BadValue("value.csv", Causes.of(e));
         }
-        int width = rows.stream()
-                        .flatMapToInt(row -> IntStream.range(0, row.size())
-                                .filter(i -> !row.get(i).isEmpty()))
-                        .max()
-                        .orElse(0)
-                + 1;
+        Set<Integer> filled = rows.stream()
+                .flatMap(row -> IntStream.range(0, row.size())
+                        .filter(i -> !row.get(i).isEmpty())
+                        .boxed())
+                .collect(Collectors.toSet());
         return rows.stream()
-                .map(row -> row.subList(0, Math.min(width, row.size())))
+                .map(row -> IntStream.range(0, row.size())
+                        .filter(filled::contains)
+                        .mapToObj(row::get)
+                        .toList())
                 .toList();
+    }
+
+    /** @param semicolons whether the table has them, as a spreadsheet writes them only where the comma is the decimal sign */
+    private static String value(String typed, boolean semicolons) {
+        String cell = PADDING.matcher(typed).replaceAll("");
+        if (GROUPED.matcher(cell).matches()
+                || (!semicolons && THOUSAND.matcher(cell).matches())) {
+            throw new BadValue("value.csv-number", cell);
+        }
+        return DECIMAL_COMMA.matcher(cell).matches() ? cell.replace(',', '.') : cell;
     }
 
     /** A spreadsheet shows its cells as text or numbers, and never works one out as a formula. */

@@ -5,7 +5,7 @@ about:
 fields:
   - name: run
     label: {en: "Run input, without .tpr", ru: "Входной файл, без .tpr"}
-    hint: {en: Attach it in the next step., ru: Его нужно приложить на следующем шаге.}
+    hint: {en: A file that you send with the job., ru: Его нужно приложить к заданию.}
     default: md
   - name: ranks
     label: {en: MPI ranks, ru: Процессов MPI}

@@ -5,7 +5,7 @@ about:
 fields:
   - name: script
     label: {en: Input script, ru: Входной сценарий}
-    hint: {en: Attach it in the next step., ru: Его нужно приложить на следующем шаге.}
+    hint: {en: A file that you send with the job., ru: Его нужно приложить к заданию.}
     default: in.lammps
   - name: ranks
     label: {en: MPI ranks, ru: Процессов MPI}

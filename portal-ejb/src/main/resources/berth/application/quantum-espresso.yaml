@@ -6,8 +6,8 @@ fields:
   - name: file
     label: {en: Input file, ru: Входной файл}
     hint:
-      en: Attach it with the pseudopotentials in the next step. Leave pseudo_dir and outdir out of it.
-      ru: Приложите его и псевдопотенциалы на следующем шаге. Не задавайте в нём pseudo_dir и outdir.
+      en: Send it and the pseudopotentials with the job. Leave pseudo_dir and outdir out of it.
+      ru: Приложите его и псевдопотенциалы к заданию. Не задавайте в нём pseudo_dir и outdir.
     default: pw.in
   - name: ranks
     label: {en: MPI ranks, ru: Процессов MPI}
