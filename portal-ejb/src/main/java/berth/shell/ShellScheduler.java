@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -137,10 +138,12 @@ public final class ShellScheduler implements Scheduler {
         Optional<Map<String, List<BatchSystem.Copy>>> accounts =
                 accounts(all.stream().filter(Evidence::needsAccounting).toList(), listed.isPresent());
         Map<String, Observation> observations = new HashMap<>();
+        Set<String> standing = Elements.standing(listed.orElse(Map.of()), accounts.orElse(Map.of()));
         for (Evidence evidence : all) {
             String token = evidence.ticket().token();
             (evidence.needsAccounting()
-                            ? accounts.map(known -> evidence.with(known.getOrDefault(token, List.of())))
+                            ? accounts.map(known -> evidence.with(
+                                    Elements.accountsOf(evidence, known.getOrDefault(token, List.of()), standing)))
                             : Optional.of(evidence))
                     .flatMap(Evidence::observation)
                     .ifPresent(observation -> observations.put(token, observation));
@@ -151,8 +154,10 @@ public final class ShellScheduler implements Scheduler {
     /** By token, in one call. Empty if it is too soon to ask again. */
     private Optional<Map<String, List<BatchSystem.Copy>>> accounts(List<Evidence> ended, boolean withListing)
             throws IOException {
-        List<String> ids =
-                ended.stream().flatMap(evidence -> evidence.id().stream()).toList();
+        List<String> ids = ended.stream()
+                .flatMap(evidence -> Elements.unstartedIn(evidence).or(evidence::id).stream())
+                .distinct()
+                .toList();
         if (ids.isEmpty()) {
             return Optional.of(Map.of());
         } else if (!withListing && System.nanoTime() - nextAccounting < 0) {

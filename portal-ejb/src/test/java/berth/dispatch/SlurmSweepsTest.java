@@ -240,6 +240,38 @@ class SlurmSweepsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"alpha", "beta"})
+    void waitingElementsThatAreCancelledOnTheClusterAreCancelledAndNotLost(String name) throws IOException {
+        on(name);
+        String id = sweep("1..6", "sleep 600", "jobType: omp");
+        until(() -> desk.job(id).tally().of(JobState.RUNNING) > 0);
+        String array = arraysOf(id).get(0);
+        admin("scancel " + array + "_5");
+        until(() -> desk.runs(id).get(5).state().isDone());
+        assertThat(desk.job(id).tally().done()).isEqualTo(1);
+        admin("scancel " + array);
+        assertThat(ended(id)).map(run -> run.reason().code()).containsOnly("reason.cancelled-on-cluster");
+    }
+
+    @Test
+    void chainCarriesResultsFromASweepOnAlphaToBetaAndBack() throws IOException {
+        on("alpha");
+        try (Rig beta = Rig.onTestBed(database, directory, "beta", USER, () -> false)) {
+            desk = new Desk(database, directory, Map.of("alpha", rig, "beta", beta));
+            String squares = sweep("2..3", "echo $((N * N)) > out", "");
+            String sum = desk.submit(beta, """
+walltime: 5m, after: %s, input: [{from: 'job:%<s/*/out', to: runs}], output: sum,
+script: 'echo $SLURM_CLUSTER_NAME $(($(cat runs/*/out | paste -sd+))) > sum'""".formatted(squares));
+            String last = desk.submit(
+                    rig,
+                    "walltime: 5m, after: %s, input: 'job:%<s/sum', script: 'echo $SLURM_CLUSTER_NAME $(cat sum)'"
+                            .formatted(sum));
+            ended(last);
+            assertThat(desk.file(last, "stdout.txt").lines()).last().isEqualTo("alpha beta 13");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"alpha", "beta"})
     void useIsMeasuredAsFarAsTheClusterAllows(String name) throws IOException {
         on(name);
         String id = sweep(
