@@ -16,6 +16,7 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
@@ -77,8 +78,8 @@ public class History {
 
     /** What is absent stays as it is. */
     public Job remark(String id, Optional<List<String>> typedLabels, Optional<String> notes) {
-        Optional<Set<String>> labels =
-                typedLabels.map(all -> all.stream().map(History::label).collect(Collectors.toSet()));
+        Optional<Set<String>> labels = typedLabels.map(
+                all -> all.stream().map(each -> label("labels", each)).collect(Collectors.toSet()));
         if (labels.filter(all -> all.size() > MOST_LABELS).isPresent()) {
             throw InvalidInput.of("labels", "value.at-most", MOST_LABELS);
         } else if (notes.filter(text -> text.length() > LONGEST_NOTES).isPresent()) {
@@ -91,10 +92,10 @@ public class History {
                 job -> job.remark(labels.map(List::copyOf).orElse(job.labels()), notes.orElse(job.notes())));
     }
 
-    private static String label(String typed) {
-        String label = InvalidInput.naming("labels", () -> Fields.oneLine(typed));
+    private static String label(String field, String typed) {
+        String label = InvalidInput.naming(field, () -> Fields.oneLine(typed));
         if (label.length() > LONGEST_LABEL || label.contains(",")) {
-            throw InvalidInput.of("labels", "value.label", LONGEST_LABEL);
+            throw InvalidInput.of(field, "value.label", LONGEST_LABEL);
         }
         return label;
     }
@@ -104,6 +105,8 @@ public class History {
         Job job = jobs.own(id);
         if (job.parentId().isPresent()) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.delete-run");
+        } else if (!job.state().isDone()) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "refusal.delete-active");
         }
         jobs.deleteFiles(id);
         history.erase((job.isSweep() ? studies.family(job) : List.of(job))
@@ -116,7 +119,7 @@ public class History {
         if (ids.isEmpty() || ids.size() > Jobs.LARGEST_PAGE) {
             throw InvalidInput.of("ids", "value.some-jobs", Jobs.LARGEST_PAGE);
         }
-        String label = deed == Deed.LABEL || deed == Deed.UNLABEL ? label(typedLabel) : "";
+        String label = deed == Deed.LABEL || deed == Deed.UNLABEL ? label("label", typedLabel) : "";
         Map<String, String> refused = new LinkedHashMap<>();
         for (String id : new LinkedHashSet<>(ids)) {
             try {

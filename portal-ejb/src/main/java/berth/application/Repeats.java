@@ -100,7 +100,9 @@ public class Repeats {
         if (replaced.isEmpty() || (job.isSweep() && !job.id().equals(sweep.id()))) {
             throw new Refusal(
                     Refusal.Kind.CONFLICT,
-                    job.round() < sweep.round() ? "refusal.retried" : "refusal.no-retry",
+                    job.round() < sweep.round()
+                            ? "refusal.retried"
+                            : job.isSweep() && how == Repeat.CONTINUE ? "refusal.no-continue" : "refusal.no-retry",
                     sweep.id());
         }
         requireSameRuns(typed, runs, replaced);

@@ -144,6 +144,7 @@ public class Reports {
                         .strip())
                 .filter(line -> line.chars().anyMatch(Character::isLetter)
                         && !LAUNCHERS.matcher(line).matches())
+                .map(line -> line.replaceFirst("^\\S*/control/\\S+/program: ", ""))
                 .toList();
     }
 

@@ -163,6 +163,7 @@ public class Job extends JobEntry {
     public void requestCancel(Instant now) {
         if (isSurelyUnsent()) {
             endUnstarted(Outcome.CANCELLED, now);
+            unannounced = false;
         } else if (state.isBefore(JobState.STAGING_OUT) && !cancelRequested) {
             cancelRequested = true;
             note(Message.of("reason.cancel-requested"), now);

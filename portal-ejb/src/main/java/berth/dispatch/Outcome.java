@@ -13,7 +13,10 @@ record Outcome(JobState state, Message reason) {
     static Outcome of(Observation.Ended ended, Reservation reservation, boolean cancelRequested) {
         return switch (ended.ending()) {
             case EXITED -> exited(ended, cancelRequested);
-            case SOFTWARE_FAILED -> failed("reason.software-failed", ended.detail());
+            case SOFTWARE_FAILED ->
+                ended.detail().equals("preamble")
+                        ? failed("reason.preamble-failed")
+                        : failed("reason.software-failed", ended.detail());
             case TIMED_OUT ->
                 new Outcome(
                         JobState.TIMED_OUT,

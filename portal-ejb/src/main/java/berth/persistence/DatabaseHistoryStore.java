@@ -37,18 +37,29 @@ public class DatabaseHistoryStore implements HistoryStore {
                 .setParameter("since", since)
                 .getResultList()
                 .stream()
-                .map(row -> new Stint(
+                .map(row -> stint(
                         (String) row[0],
                         cores.computeIfAbsent(
                                 (String) row[1],
                                 json -> Reservation.fromJson(Json.parse(json).asJsonObject())
                                         .leastCores()),
                         (Instant) row[2],
-                        Optional.ofNullable((Long) row[4])
-                                .map(Duration::ofSeconds)
-                                .or(() -> Optional.ofNullable((Instant) row[3])
-                                        .map(end -> Duration.between((Instant) row[2], end)))))
+                        Optional.ofNullable((Instant) row[3]),
+                        Optional.ofNullable((Long) row[4]).map(Duration::ofSeconds)))
                 .toList();
+    }
+
+    /** A portal that was stopped sees a start late, and the time that the cluster measured must not then reach past the end. */
+    private static Stint stint(
+            String cluster, long cores, Instant seen, Optional<Instant> end, Optional<Duration> measured) {
+        Optional<Duration> length = measured.or(() -> end.map(time -> Duration.between(seen, time)));
+        return new Stint(
+                cluster,
+                cores,
+                end.flatMap(time -> length.map(time::minus))
+                        .filter(seen::isAfter)
+                        .orElse(seen),
+                length);
     }
 
     @Override

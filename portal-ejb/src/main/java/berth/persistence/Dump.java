@@ -67,6 +67,10 @@ public final class Dump {
     private static final String HOLD =
             "update job set open_attempts = open_attempts + 1, restored_from = coalesce(restored_from, ?), lease = null, due_at = accepted_at where state in ('ACCEPTED', 'STAGING_IN')";
 
+    /** A retry that is put back stands for its sweep again. */
+    private static final String UNLIST_RETRIED =
+            "update job j set listed = false where runs > 0 and listed and exists (select 1 from job k where k.first_sweep = j.first_sweep and k.sweep_round > j.sweep_round)";
+
     private static final String WITH_RUNS =
             " in (select public_id from job where public_id = ? union select public_id from job where parent_id = ?)";
 
@@ -126,12 +130,14 @@ public final class Dump {
 
     static void loadJob(BufferedReader in, Connection database, String id) throws SQLException, IOException {
         database.setAutoCommit(false);
-        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id" + WITH_RUNS)) {
+        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id" + WITH_RUNS);
+                PreparedStatement unlist = database.prepareStatement(UNLIST_RETRIED)) {
             insert(in, database);
             hold.setNull(1, Types.TIMESTAMP_WITH_TIMEZONE);
             hold.setString(2, id);
             hold.setString(3, id);
             hold.executeUpdate();
+            unlist.executeUpdate();
             continueNumbering(database, Integer.MAX_VALUE);
             database.commit();
         } finally {

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.application.AuditLog;
+import berth.application.Efficiency;
+import berth.application.Repeat;
+import berth.application.Templates;
 import berth.description.JobDescription;
 import berth.identity.AuditEvent;
 import berth.identity.ClusterAccount;
@@ -39,9 +42,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -183,6 +188,11 @@ class BackupTest {
                             "Queued queued The scheduler has it as job 12.",
                             "Кремний succeeded The program ended with exit code 0.");
             assertThat(jobs.get(0).isSurelyUnsent()).isFalse();
+            assertThat(database.history().stints(jobs.get(2).ownerId(), Instant.EPOCH))
+                    .hasSize(1);
+            assertThat(Efficiency.of(jobs.subList(2, 3)))
+                    .get()
+                    .matches(use -> use.settled() && use.cpuShare().isEmpty());
             String done = jobs.get(2).id();
             assertThat(database.jobs().events(done)).hasSize(6);
             assertThat(JobDescription.parse(database.jobs().record(done).description())
@@ -279,6 +289,79 @@ class BackupTest {
                     assertThat(history.getInt(1)).isZero();
                 }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void jobsFromBeforeStudiesJoinTheHistoryAndSendNoMail(boolean embedded) throws Exception {
+        try (Postgres postgres = embedded ? null : new Postgres()) {
+            Home home = home("home", embedded ? "" : "database: {url: '" + postgres.url() + "'}");
+            FluentConfiguration flyway =
+                    Flyway.configure().dataSource(database(home).url(), "berth", "berth");
+            flyway.target("1").load().migrate();
+            try (Connection connection =
+                            DriverManager.getConnection(database(home).url(), "berth", "berth");
+                    Statement sql = connection.createStatement()) {
+                sql.execute(Files.readString(Path.of("src/test/resources/backups/rows-of-v1.sql")));
+            }
+            assertThat(flyway.target("5").load().migrate().targetSchemaVersion).isEqualTo("5");
+            try (TestDatabase database = open(home)) {
+                database.jobs().update("done", job -> job.remark(List.of("old"), ""));
+                Function<Optional<String>, List<Job>> labelled = label -> database.jobs()
+                        .search(new JobStore.Search(
+                                Optional.of("u"), Set.of(), Optional.empty(), label, Optional.empty(), 10));
+                assertThat(labelled.apply(Optional.empty())).hasSize(2).noneMatch(Job::isSweep);
+                assertThat(labelled.apply(Optional.of("old"))).map(Job::id).containsExactly("done");
+                assertThat(database.users()
+                                .find("u")
+                                .orElseThrow()
+                                .preferences()
+                                .occasion())
+                        .isEqualTo("never");
+                assertThat(List.of(
+                                database.history().unannounced(Instant.EPOCH, 10),
+                                database.studies().held(),
+                                database.studies().openSweeps(),
+                                database.jobs().unmeasured(Lane.shared("alpha"), 10)))
+                        .containsOnly(List.of());
+            }
+        }
+    }
+
+    @Test
+    void lostRetryIsPutBackAndABackupHoldsTheWholeStudy() throws Exception {
+        Home old = home("old", "");
+        Receipts receipts = new Receipts(old.receipts());
+        try (TestDatabase database = open(old);
+                Bench bench = new Bench(database, directory);
+                Connection connection =
+                        DriverManager.getConnection(database(old).url(), "berth", "berth");
+                Statement sql = connection.createStatement()) {
+            String first = bench.finish(
+                            bench.desk.submit(bench.alpha, "parameters: {N: 1..2}, " + bench.script("[ $N = 1 ]")))
+                    .id();
+            String retry = bench.desk.repeat(first, Repeat.RETRY, "parameters: {N: [1, 1]}");
+            receipts.write(connection, retry);
+            String lost = " in (select public_id from job where sweep_round = 1)";
+            sql.execute(
+                    "delete from job_event where job_id" + lost + "; delete from job_record where job_id" + lost
+                            + "; delete from job where sweep_round = 1 and runs = 0; delete from job where sweep_round = 1; update job set listed = true where runs > 0");
+            receipts.redeem(connection);
+            assertThat(bench.desk.history()).containsExactly(retry);
+            String after = bench.desk.submit(bench.alpha, "after: " + retry + ", " + bench.script("true"));
+            bench.desk.get(Templates.class).save(Optional.empty(), "{title: t, job: {executable: x}}", false);
+            Home restored = home("new", "");
+            Restore.into(restored, backUp(old));
+            try (TestDatabase copy = open(restored)) {
+                assertThat(copy.studies().held()).map(Job::id).containsExactly(after);
+                assertThat(copy.studies().runs(copy.studies().openSweeps().get(0)))
+                        .map(Job::state)
+                        .containsExactly(JobState.SUCCEEDED, JobState.ACCEPTED);
+                assertThat(copy.templates().visibleTo(bench.desk.user)).hasSize(1);
+            }
+            assertThat(bench.finish(after).state()).isEqualTo(JobState.SUCCEEDED);
+            assertThat(bench.marks()).hasSize(4).doesNotHaveDuplicates();
         }
     }
 

@@ -25,7 +25,12 @@ final class HandCrankedCluster implements BatchSystem {
     Runnable duringSubmit = () -> {};
 
     void run(int copy) {
-        Run.of("bash", copies.get(copy).controlDirectory() + "/batch.sh", Integer.toString(copy));
+        Run.of(
+                "bash",
+                "-c",
+                "bash \"$0/batch.sh\" $1 >>\"$0/stdout.txt\" 2>>\"$0/stderr.txt\"",
+                copies.get(copy).controlDirectory(),
+                Integer.toString(copy));
         listed.remove(copy);
     }
 

@@ -1,0 +1,210 @@
+package berth.dispatch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.application.Announcer;
+import berth.application.Jobs;
+import berth.application.Mailer;
+import berth.identity.Preferences;
+import berth.mail.SmtpMailer;
+import berth.persistence.TestDatabase;
+import berth.settings.Home;
+import berth.settings.Mail;
+import berth.settings.Settings;
+import berth.support.Requires;
+import berth.text.Fields;
+import berth.text.InvalidInput;
+import berth.text.Language;
+import berth.text.Yaml;
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From the end of a job to a mailbox of an SMTP server on loopback. */
+class MailTest {
+    private static final TestDatabase DATABASE = new TestDatabase("jdbc:h2:mem:mail;DB_CLOSE_DELAY=-1");
+
+    @TempDir
+    Path directory;
+
+    private int port;
+    private GreenMail server;
+    private Bench bench;
+
+    @BeforeEach
+    void open() throws IOException {
+        port = Requires.freePort();
+        startServer();
+        bench = new Bench(DATABASE, directory);
+        prefer("{email: anna@example.org, notify: all}");
+    }
+
+    private void startServer() {
+        ServerSetup setup = new ServerSetup(port, "127.0.0.1", ServerSetup.PROTOCOL_SMTP);
+        setup.setServerStartupTimeout(30_000);
+        server = new GreenMail(setup);
+        server.start();
+    }
+
+    @AfterEach
+    void close() {
+        DATABASE.history()
+                .unannounced(Instant.EPOCH, 100)
+                .forEach(job -> bench.alpha.store.update(job.id(), Job::announced));
+        server.stop();
+        bench.close();
+    }
+
+    private void prefer(String wishes) {
+        Fields fields = Fields.of(Yaml.parse(wishes), Preferences.KEYS, Map.of());
+        DATABASE.users()
+                .update(bench.desk.user, user -> user.prefer(user.preferences().with(fields)));
+        fields.throwIfInvalid();
+    }
+
+    private Mail mail(String settings) throws IOException {
+        Home home = new Home(directory);
+        Files.writeString(
+                home.settingsFile(),
+                "mail: {host: 127.0.0.1, port: %d, from: berth@example.org, %s}".formatted(port, settings));
+        return Settings.load(home).mail().orElseThrow();
+    }
+
+    private boolean announce(String settings) throws IOException {
+        return announce(mail(settings), new SmtpMailer(mail(settings)));
+    }
+
+    private boolean announce(Mail mail, Mailer mailer) throws IOException {
+        return new Announcer(
+                        DATABASE.history(),
+                        DATABASE.jobs(),
+                        DATABASE.studies(),
+                        DATABASE.users(),
+                        mail,
+                        mailer,
+                        URI.create("https://berth.example.org"),
+                        bench.alpha.clock)
+                .step();
+    }
+
+    private String run(String fields) throws IOException {
+        return bench.finish(bench.desk.submit(bench.alpha, fields)).id();
+    }
+
+    private List<String> subjects() throws MessagingException {
+        List<String> subjects = new ArrayList<>();
+        for (MimeMessage message : server.getReceivedMessages()) {
+            subjects.add(message.getSubject());
+        }
+        return subjects;
+    }
+
+    @Test
+    void sweepSendsOneMessageThatNamesItsFailedRuns() throws Exception {
+        String id = run("name: melt, parameters: {T: 1..3}, script: '[ $T != 2 ]'");
+        assertThat(List.of(announce(""), announce(""))).containsExactly(true, false);
+        assertThat(subjects()).containsExactly("Berth: melt: failed");
+        assertThat(server.getReceivedMessages()[0].getContent().toString())
+                .contains("1 of 3 runs did not succeed", "Run 2 {T=2}", "https://berth.example.org/job.xhtml?id=" + id)
+                .doesNotContain("Run 1");
+    }
+
+    @Test
+    void messageIsInTheUsersLanguageAndZone() throws Exception {
+        prefer("{language: ru, zone: Asia/Tokyo}");
+        Job job = bench.desk.job(run("name: Кремний, script: 'true'"));
+        announce("");
+        assertThat(subjects()).singleElement().asString().matches("Berth: Кремний: [а-яё ]+");
+        assertThat(server.getReceivedMessages()[0].getContent().toString())
+                .contains(
+                        Language.RU.speaking(job.reason()::text),
+                        DateTimeFormatter.ofPattern("HH:mm")
+                                        .format(job.endedAt().orElseThrow().atOffset(ZoneOffset.ofHours(9)))
+                                + " Asia/Tokyo");
+    }
+
+    @Test
+    void nameOrAddressCannotAddAHeaderOrARecipient() throws Exception {
+        run("name: \"a\\r\\nBcc: eve@example.org\\r\\n\\r\\n.\\r\\nQUIT\", script: 'true'");
+        announce("");
+        assertThat(subjects()).containsExactly("Berth: a Bcc: eve@example.org . QUIT: succeeded");
+        assertThat(server.getReceivedMessages()[0].getHeader("Bcc")).isNull();
+        assertThat(List.of(
+                        "a@example.org\\r\\nBcc: e@example.org", "a@example.org, e@example.org", "A <a@example.org>"))
+                .allSatisfy(typed -> assertThatThrownBy(() -> prefer("email: \"" + typed + "\""))
+                        .isInstanceOf(InvalidInput.class));
+    }
+
+    @Test
+    void messageWaitsForAServerThatIsDownButNotBeyondADay() throws Exception {
+        server.stop();
+        run("name: kept, script: 'true'");
+        assertThatThrownBy(() -> announce("")).isInstanceOf(IOException.class);
+        startServer();
+        announce("");
+        run("name: stale, script: 'true'");
+        bench.alpha.clock.pass(Duration.ofHours(25));
+        announce("");
+        assertThat(subjects()).containsExactly("Berth: kept: succeeded");
+    }
+
+    @Test
+    void onlyWhatTheUserWantsAndDidNotCauseIsSent() throws Exception {
+        prefer("notify: failures");
+        run("name: good, script: 'true'");
+        run("name: bad, script: 'false'");
+        bench.desk.get(Jobs.class).cancel(bench.desk.submit(bench.alpha, "name: withdrawn, script: 'true'"));
+        announce("");
+        run("name: elsewhere, script: 'false'");
+        announce("domains: [example.com]");
+        assertThat(subjects()).containsExactly("Berth: bad: failed");
+    }
+
+    @Test
+    void passwordIsUsedAndNothingGoesInTheClearWhenTlsIsAskedFor() throws Exception {
+        server.setUser("berth@example.org", "berth", "right");
+        String login = "user: berth, passwordFile: password";
+        run("script: 'true'");
+        Files.writeString(directory.resolve("password"), "wrong\n");
+        assertThatThrownBy(() -> announce(login)).isInstanceOf(IOException.class);
+        Files.writeString(directory.resolve("password"), "right\n");
+        assertThatThrownBy(() -> announce(login + ", security: starttls")).hasMessageContaining("STARTTLS");
+        assertThat(subjects()).isEmpty();
+        announce(login);
+        assertThat(subjects()).hasSize(1);
+    }
+
+    @Test
+    void messageThatIsPutOffHoldsUpNoOther() throws Exception {
+        run("name: first, script: 'true'");
+        run("name: full, script: 'true'");
+        Mailer real = new SmtpMailer(mail(""));
+        assertThatThrownBy(() -> announce(mail(""), letter -> {
+                    if (letter.subject().contains("full")) {
+                        throw new Mailer.Deferred("mailbox full");
+                    }
+                    return real.send(letter);
+                }))
+                .hasMessage("mailbox full");
+        assertThat(subjects()).containsExactly("Berth: first: succeeded");
+        announce("");
+        assertThat(subjects()).hasSize(2);
+    }
+}
