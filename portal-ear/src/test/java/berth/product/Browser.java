@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
@@ -25,6 +26,11 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium in front of a portal. Screenshots go to {@code target/screenshots}. */
 final class Browser implements AutoCloseable {
+    /** {@code -Dpatience=10} makes a test that is being written fail sooner. */
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
+
+    private static final AtomicInteger CLOSED = new AtomicInteger();
+
     private final Portal portal;
     private final ChromeDriver driver;
 
@@ -98,7 +104,7 @@ final class Browser implements AutoCloseable {
     }
 
     WebElement find(String selector) {
-        await().atMost(Duration.ofSeconds(30)).until(() ->
+        await().atMost(PATIENCE).until(() ->
                 (Boolean) driver.executeScript("return !window.PrimeFaces?.ajax || PrimeFaces.ajax.Queue.isEmpty()"));
         return driver.findElement(By.cssSelector(selector));
     }
@@ -109,15 +115,13 @@ final class Browser implements AutoCloseable {
 
     /** Tries again while a live update or an animation is in the way. */
     void click(String selector) {
-        await().atMost(Duration.ofSeconds(30))
+        await().atMost(PATIENCE)
                 .ignoreExceptions()
                 .untilAsserted(() -> find(selector).click());
     }
 
     void type(String selector, String text) {
-        await().atMost(Duration.ofSeconds(30))
-                .ignoreExceptions()
-                .until(() -> find(selector).isDisplayed());
+        await().atMost(PATIENCE).ignoreExceptions().until(() -> find(selector).isDisplayed());
         find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
     }
 
@@ -150,7 +154,7 @@ final class Browser implements AutoCloseable {
     }
 
     void awaitText(String selector, String text) {
-        await().atMost(Duration.ofSeconds(60))
+        await().atMost(PATIENCE)
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(find(selector).getText()).contains(text));
     }
@@ -174,7 +178,8 @@ final class Browser implements AutoCloseable {
     public void close() throws IOException {
         try {
             Files.write(
-                    Files.createDirectories(Path.of("target/screenshots")).resolve("last.png"),
+                    Files.createDirectories(Path.of("target/screenshots"))
+                            .resolve("last-" + CLOSED.incrementAndGet() + ".png"),
                     driver.getScreenshotAs(OutputType.BYTES));
         } finally {
             driver.quit();

@@ -61,8 +61,22 @@ class StudyPagesIT {
         browser.close();
     }
 
-    private Visitor signIn(String name, String page) throws Exception {
+    /** Only admins may use {@code local}. */
+    private static Visitor admin(String name) throws Exception {
         Visitor user = Visitor.create(portal, name);
+        promote(name);
+        return user;
+    }
+
+    private static void promote(String name) throws Exception {
+        Portal.json(
+                portal.send(portal.request("/users/" + name)
+                        .method("PATCH", HttpRequest.BodyPublishers.ofString("admin: true"))),
+                200);
+    }
+
+    private Visitor signIn(String name, String page) throws Exception {
+        Visitor user = admin(name);
         browser.signIn(page, name, user.password);
         return user;
     }
@@ -214,7 +228,7 @@ class StudyPagesIT {
         browser.awaitText(".heading", "Greeting\nshared");
 
         browser.forget();
-        signIn("filler", "/templates.xhtml");
+        browser.signIn("/templates.xhtml", "filler", Visitor.create(portal, "filler").password);
         browser.screenshot("templates");
         assertThat(browser.find(".tiles").getText()).contains("LAMMPS", "GROMACS", "Quantum ESPRESSO");
         browser.click(".tiles a");
@@ -223,6 +237,7 @@ class StudyPagesIT {
         assertThat(browser.count("#delete, [name=shared]")).isZero();
         browser.type("[name='f.who']", "мир & $(id)");
         browser.screenshot("template");
+        promote("filler");
         browser.click("#use");
         browser.awaitText("#verdict", "Runs on");
         browser.click("#send");
@@ -296,8 +311,7 @@ class StudyPagesIT {
         browser.awaitText("#login [role=alert]", "пароль");
         browser.speak("en");
 
-        Visitor user = Visitor.create(portal, "owner");
-        portal.send(portal.request("/users/owner").method("PATCH", HttpRequest.BodyPublishers.ofString("admin: true")));
+        Visitor user = admin("owner");
         String id = user.submit("{script: 'echo сбой >&2; exit $n', parameters: {n: [0, 1]}}");
         JsonObject sweep = portal.awaitJob(id, any -> false);
         browser.signIn("/account.xhtml", user.name, user.password);
@@ -319,10 +333,10 @@ class StudyPagesIT {
                         .format(Instant.parse(sweep.getString("acceptedAt")).atZone(ZoneId.of("Asia/Kathmandu"))));
         browser.open("/new.xhtml?example=single");
         browser.type("#walltime", "90");
-        browser.awaitText("#walltime-error", "минут");
+        browser.awaitText("#walltime-error", "90 мин или 90 с");
         browser.type("#walltime", "1 ч 30 мин");
         browser.type("#memory", "900TiB");
-        browser.awaitText(".candidates", "не больше");
+        browser.awaitText(".candidates", "у очереди");
         browser.screenshot("ru-plan");
 
         String run = Json.objects(Portal.json(user.api("GET", "/jobs?parent=" + id, ""), 200), "jobs")

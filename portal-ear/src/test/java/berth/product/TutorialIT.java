@@ -161,7 +161,7 @@ class TutorialIT {
         browser.awaitText("#state", "succeeded");
         browser.screenshot("tutorial-analysis");
         assertThat(Instant.parse(ended.getString("endedAt")))
-                .isAfter(Instant.parse(portal.ended(sweep, "succeeded").getString("endedAt")));
+                .isAfter(Instant.parse(portal.job(sweep).getString("endedAt")));
         assertThat(portal.file(analysis, "stdout.txt").lines().map(line -> Double.parseDouble(line.split(" ", -1)[1])))
                 .as("densities, as the temperature rises")
                 .hasSize(5)

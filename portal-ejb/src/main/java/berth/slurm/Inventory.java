@@ -131,7 +131,12 @@ public record Inventory(
 
     private boolean givesWholeNodes(Row partition) {
         return selectType.equals("select/linear")
-                || partition.text("OverSubscribe").equals(Optional.of("EXCLUSIVE"));
+                || partition.text("OverSubscribe").equals(Optional.of("EXCLUSIVE"))
+                // From Slurm 26.05 on.
+                || partition
+                        .text("Exclusive")
+                        .filter(kind -> kind.matches("NODE|TOPO"))
+                        .isPresent();
     }
 
     private static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {

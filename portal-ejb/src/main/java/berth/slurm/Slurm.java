@@ -107,7 +107,11 @@ public final class Slurm implements BatchSystem {
 
     @Override
     public void ping() throws IOException {
-        String answer = shell.runAfterLogin("say \"$(scontrol ping 2>&1)\"", Reply::next);
+        // "ping" asks the login node's own controller whatever SLURM_CLUSTERS says. The configuration ends with the
+        // same line.
+        String answer = shell.runAfterLogin(
+                "say \"$(if [ -n \"$SLURM_CLUSTERS\" ]; then scontrol show config | tail -n 3; else scontrol ping; fi 2>&1)\"",
+                Reply::next);
         if (!answer.contains(" is UP")) {
             throw new IOException(answer.lines().findFirst().orElse("slurmctld does not answer"));
         }

@@ -23,8 +23,9 @@ final class SlurmReplies {
     static final String ALIAS = "berth: also job ";
 
     private static final Pattern ID = Pattern.compile("^(\\d+)(?:;\\S+)?$", Pattern.MULTILINE);
-    private static final Pattern QUEUE_ROW = Pattern.compile(
-            "(\\d+(?:_\\d{1,3})?)\\|(\\w+)\\|(\\d{1,9})?[^|]*\\|(.*)\\|" + NAME + "(?:\\|(\\d{1,11})?[^|]*)?");
+    private static final Pattern QUEUE_ROW =
+            Pattern.compile("(\\d+(?:_\\d{1,3})?)\\|(\\w+)\\|(\\d{1,3}:\\d{1,3}|\\d{1,9})?[^|]*\\|(.*)\\|" + NAME
+                    + "(?:\\|(\\d{1,11})?[^|]*)?");
     private static final Pattern ACCOUNTING_ROW =
             Pattern.compile("(\\d+(?:_\\d{1,3}|_\\[[^|]*)?)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
     private static final Pattern STEP_OUT_OF_MEMORY = Pattern.compile("(?m)^[\\d_]+\\.\\w+\\|OUT_OF_MEMORY\\|");
@@ -61,11 +62,8 @@ final class SlurmReplies {
     static List<BatchSystem.Copy> queue(String output) {
         return rows(output, QUEUE_ROW)
                 .map(row -> {
-                    // squeue gives the status as wait(2) does: the exit code in the high byte, the signal in the low
-                    // one.
-                    Optional<Integer> exitCode = Optional.ofNullable(row.group(3))
-                            .map(Integer::parseInt)
-                            .map(status -> exitCode(status >> 8 & 0xff, status & 0x7f));
+                    Optional<Integer> exitCode =
+                            Optional.ofNullable(row.group(3)).map(SlurmReplies::listedExitCode);
                     return new BatchSystem.Copy(
                             JobArray.token(row.group(5), row.group(1)),
                             row.group(1),
@@ -112,6 +110,15 @@ final class SlurmReplies {
 
     private static Stream<Matcher> rows(String output, Pattern row) {
         return output.lines().map(line -> row.matcher(line.strip())).filter(Matcher::matches);
+    }
+
+    /** A newer squeue gives "code:signal". That of 22.05 gives the status of wait(2): the code in the high byte, the signal in the low one. */
+    private static int listedExitCode(String text) {
+        String[] parts = text.split(":", 2);
+        int first = Integer.parseInt(parts[0]);
+        return parts.length == 2
+                ? exitCode(first, Integer.parseInt(parts[1]))
+                : exitCode(first >> 8 & 0xff, first & 0x7f);
     }
 
     private static int exitCode(int code, int signal) {

@@ -1,0 +1,178 @@
+package berth.slurm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import berth.catalogue.Catalogue;
+import berth.catalogue.Freshness;
+import berth.catalogue.Overriding;
+import berth.catalogue.Queue;
+import berth.placement.Plan;
+import berth.placement.Reservation;
+import berth.settings.Batch;
+import berth.settings.Home;
+import berth.settings.Overrides;
+import berth.settings.Settings;
+import berth.shell.BatchSystem;
+import berth.support.Example;
+import berth.text.DataSize;
+import berth.text.InvalidInput;
+import berth.text.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the admin says of a site, and what the site enforces, from the settings to the directives. */
+class SiteRulesTest {
+    @TempDir
+    Path home;
+
+    private Settings.Cluster cluster(String fields) throws IOException {
+        Files.writeString(
+                home.resolve("berth.yaml"),
+                "clusters: [{name: a, scheduler: slurm, login: shared, ssh: {host: localhost, user: u, keyFile: k}, "
+                        + fields + "}]");
+        return Settings.load(new Home(home)).clusters().get(0);
+    }
+
+    private static Plan plan(Catalogue catalogue, String fields) {
+        return Example.plan(catalogue, "{executable: x, queue: alpha/short, walltime: 5m, " + fields + "}");
+    }
+
+    private static BatchSystem.Dialect dialect(Plan plan, Batch batch) {
+        return SlurmScript.dialect(Example.launch(plan, "~/berth"), batch);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # description                              | nodes | cores | ranks a node | promoted
+            memory: 1G                                 | 1 | 8  | 1 | false
+            jobType: omp, count: 3                     | 1 | 8  | 1 | false
+            jobType: mpi, count: 8                     | 1 | 8  | 8 | false
+            jobType: mpi, count: 9                     | 2 | 16 | 5 | false
+            jobType: mpi, count: 6, ranksPerNode: 2    | 3 | 24 | 2 | false
+            jobType: mpi, count: 2, memory: 6G         | 2 | 16 | 1 | true
+            """)
+    void queueThatSharesNoNodeIsPlannedInWholeNodes(
+            String fields, long nodes, long cores, long perNode, boolean promoted) {
+        Plan plan = plan(
+                Example.catalogue(Example.share("alpha:short", "GLUE2EntityOtherInfo: berth.wholeNodes=true")), fields);
+        Reservation reservation = plan.candidates().get(0).reservation().orElseThrow();
+
+        assertThat(List.of(
+                        reservation.nodes(),
+                        reservation.cores(),
+                        reservation.ranksPerNode(),
+                        reservation.memoryPerRank()))
+                .containsExactly(
+                        Optional.of(nodes),
+                        Optional.of(cores),
+                        Optional.of(perNode),
+                        Optional.of(DataSize.mebibytes(32_000 / perNode)));
+        assertThat(plan.warnings().stream().map(Message::code))
+                .isEqualTo(
+                        promoted
+                                ? List.of("warning.promoted")
+                                : reservation.idleCores() > 0 ? List.of("warning.whole-nodes") : List.of());
+        assertThat(dialect(plan, Batch.PLAIN).header())
+                .contains("#SBATCH --exclusive", "#SBATCH --mem=0", "#SBATCH --nodes=" + nodes);
+    }
+
+    @Test
+    void sharedQueueWinsOverOneThatWouldLeaveCoresIdle() {
+        Catalogue catalogue =
+                Example.catalogue(Example.share("alpha:short", "GLUE2EntityOtherInfo: berth.wholeNodes=true"));
+
+        assertThat(Example.plan(catalogue, "{executable: x, queue: alpha, walltime: 5m}")
+                        .candidates()
+                        .get(0)
+                        .queue()
+                        .id())
+                .isEqualTo("alpha/long");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "select/cons_tres, OverSubscribe=NO Exclusive=USER, false",
+        "select/linear, OverSubscribe=NO, true",
+        "select/cons_tres, OverSubscribe=EXCLUSIVE, true",
+        "select/cons_tres, Exclusive=NODE OverSubscribe=NO, true"
+    })
+    void wholeNodesAndLimitsInThreadsAreDiscovered(String selectType, String words, boolean whole) {
+        Queue queue = new Inventory(
+                        "PartitionName=p AllowQos=a,b MaxCPUsPerNode=12 " + words,
+                        "NodeName=n CoresPerSocket=8 Sockets=1 ThreadsPerCore=2 CPUTot=16 Partitions=p",
+                        "",
+                        "x86_64",
+                        Optional.empty(),
+                        selectType)
+                .queues(
+                        Example.catalogue().queues().get(0).cluster(),
+                        List.of(),
+                        new Freshness(Example.NOW, Optional.empty()))
+                .get(0);
+
+        assertThat(queue.limits().wholeNodes()).isEqualTo(whole);
+        assertThat(queue.nodeTypes().get(0).cores()).contains(6L);
+        assertThat(queue.access().allowedQos()).containsExactly("a", "b");
+        assertThat(queue.access().admitsMemberOf(List.of("atlas"))).isTrue();
+    }
+
+    @Test
+    void overrideOfOneQueueOutranksThatOfTheCluster() throws IOException {
+        Overrides overrides = cluster(
+                        "overrides: {wholeNodes: true, queues: [{name: long, wholeNodes: false, needsAccount: true}]}")
+                .overrides()
+                .orElseThrow();
+
+        assertThat(Overriding.apply(overrides, Example.catalogue().queues().subList(0, 2)))
+                .extracting(
+                        Queue::name,
+                        queue -> queue.limits().wholeNodes(),
+                        queue -> queue.limits().needsAccount())
+                .containsExactlyInAnyOrder(tuple("short", true, false), tuple("long", false, true));
+    }
+
+    @Test
+    void adminsOptionsComeAfterBerthsHabitsAndBeforeWhatTheJobNames() throws IOException {
+        Batch batch = cluster(
+                        "options: [--export=ALL, --account=site], requestMemory: false, launcher: 'aprun -n {ranks} -d {threads}'")
+                .batch();
+        BatchSystem.Dialect dialect =
+                dialect(plan(Example.catalogue(), "jobType: mix, count: 2, threads: 3, account: own"), batch);
+
+        assertThat(dialect.header())
+                .containsSubsequence(
+                        "#SBATCH --export=NONE",
+                        "#SBATCH --export=ALL",
+                        "#SBATCH --account=site",
+                        "#SBATCH --account=own")
+                .noneMatch(line -> line.contains("--mem"));
+        assertThat(dialect.launcher()).isEqualTo("aprun -n 2 -d 3");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            options: [-A x]                     | options  | not one long option
+            options: [--comment=a b]            | options  | not one long option
+            options: ["--qos=a\\n#SBATCH -N9"]  | options  | control
+            options: [--job-name=x]             | options  | how it tracks a job
+            options: [--part=x]                 | options  | how it tracks a job
+            options: ['--clusters=a,b']         | options  | one cluster
+            options: [--cluster=a]              | options  | one cluster
+            launcher: 'srun -n $N'              | launcher | plain words
+            launcher: 'srun -n {tasks}'         | launcher | {ranks}
+            """)
+    void settingThatWouldSpoilAJobIsRefused(String fields, String field, String cause) {
+        assertThatThrownBy(() -> cluster(fields))
+                .isInstanceOf(InvalidInput.class)
+                .hasMessageContainingAll(field, cause);
+    }
+}
