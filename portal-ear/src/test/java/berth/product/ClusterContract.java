@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.support.Requires;
 import berth.text.Json;
 import jakarta.json.JsonObject;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,8 +44,48 @@ abstract class ClusterContract {
 
     abstract String cluster();
 
+    /** Submits a job, which names no queue, so that the scheduler takes it and the portal does not hear so. */
+    abstract String submitLosingTheReply(String yaml) throws Exception;
+
+    /** A file that the jobs of every cluster can append to, whichever directory they run in. */
+    static Path marks() throws IOException {
+        Path file = Files.createTempFile(Path.of("/var/tmp"), "berth-marks", "");
+        file.toFile().deleteOnExit();
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-rw-"));
+    }
+
     String submit(String yaml) throws Exception {
         return portal().submit("queue: " + cluster() + "\n" + yaml);
+    }
+
+    @Test
+    void eachJobTypeGetsItsProcessesAndThreads() throws Exception {
+        Requires.program("mpirun");
+        String script = """
+        walltime: 5m
+        script: $BERTH_LAUNCH sh -c 'echo "${OMPI_COMM_WORLD_RANK-${PMI_RANK-${PMIX_RANK-0}}}/$BERTH_RANKS x$OMP_NUM_THREADS"'
+        """;
+        Map<String, List<String>> expected = new HashMap<>();
+        expected.put(submit(script), List.of("0/1 x1"));
+        expected.put(submit(script + "jobType: omp\ncount: 2"), List.of("0/1 x2"));
+        expected.put(submit(script + "jobType: mpi\ncount: 2"), List.of("0/2 x1", "1/2 x1"));
+        expected.put(submit(script + "jobType: mix\ncount: 1\nthreads: 2"), List.of("0/1 x2"));
+
+        for (Map.Entry<String, List<String>> job : expected.entrySet()) {
+            portal().ended(job.getKey(), "succeeded");
+            assertThat(portal().file(job.getKey(), "stdout.txt").lines())
+                    .containsExactlyInAnyOrderElementsOf(job.getValue());
+        }
+    }
+
+    @Test
+    void jobWhoseSubmitReplyIsLostRunsOnce() throws Exception {
+        Path marks = marks();
+        String id = submitLosingTheReply("walltime: 5m\nscript: echo $BERTH_JOB_ID | tee -a " + marks);
+
+        portal().ended(id, "succeeded");
+        assertThat(portal().file(id, "stdout.txt")).isEqualTo(id + "\n");
+        assertThat(Files.readAllLines(marks)).containsExactly(id);
     }
 
     @ParameterizedTest

@@ -47,6 +47,28 @@ class LocalIT extends ClusterContract {
         return "local";
     }
 
+    /** The queue stores a job and then reads all its entries, which fails while one of them is a directory. */
+    @Override
+    String submitLosingTheReply(String yaml) throws Exception {
+        Path obstacle = Files.createDirectories(portal.home.resolve("local/queue/obstacle.job"));
+        try {
+            String id = submit(yaml);
+            JsonObject job = portal.awaitJob(id, each -> !each.isNull("waitingFor"));
+            assertThat(job.getString("state")).isEqualTo("staging-in");
+            assertThat(Run.of(
+                                    "grep",
+                                    "-rl",
+                                    "--include=*.job",
+                                    "/control/",
+                                    obstacle.resolveSibling("").toString())
+                            .out())
+                    .isNotEmpty();
+            return id;
+        } finally {
+            Files.delete(obstacle);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "single, pi is about 3.14159",

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import berth.support.Postgres;
 import berth.support.Requires;
+import berth.support.Run;
 import berth.support.TestBed;
 import berth.text.DataSize;
 import berth.text.Json;
@@ -23,6 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -76,6 +78,29 @@ class SlurmIT extends ClusterContract {
     @Override
     String cluster() {
         return "beta";
+    }
+
+    /** A stand-in for sbatch calls the real one, and then ends its SSH connection. */
+    @Override
+    String submitLosingTheReply(String yaml) throws Exception {
+        Path orders = TestBed.home("beta").resolve("chaos");
+        Path profile = orders.resolveSibling(".bash_profile");
+        Files.copy(
+                        Path.of("src/test/resources/sbatch.sh"),
+                        Files.createDirectories(orders.resolve("bin")).resolve("sbatch"))
+                .toFile()
+                .setExecutable(true, false);
+        Path order = Files.createFile(orders.resolve("drop"));
+        Run.of("chown", "-R", "berthtest1", orders.toString()).ok();
+        Files.writeString(profile, "PATH=~/chaos/bin:$PATH\n");
+        try {
+            String id = submit(yaml);
+            await().atMost(Portal.PATIENCE).until(() -> Files.notExists(order));
+            return id;
+        } finally {
+            Files.delete(profile);
+            FileUtils.deleteDirectory(orders.toFile());
+        }
     }
 
     @ParameterizedTest(name = "{0}")

@@ -10,7 +10,7 @@ import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One user's way into one cluster, as pages and routes show it. It never holds a private key. */
+/** One user's way into one cluster, as pages and routes show it. It never holds a private key or a credential. */
 public record ClusterLogin(
         String cluster,
         String host,
@@ -21,21 +21,28 @@ public record ClusterLogin(
         Optional<String> authorizedKey,
         Optional<Standing> standing,
         Optional<String> problem,
-        Optional<Instant> testedAt) {
+        Optional<Instant> testedAt,
+        Optional<Instant> expiresAt) {
     static ClusterLogin of(User user, Settings.Cluster cluster, Optional<ClusterAccount> own) {
         boolean shared = !cluster.login().isPersonal();
-        String options = cluster.ssh().usersJump() ? "restrict,port-forwarding " : "restrict ";
+        Optional<Instant> expiresAt = own.flatMap(ClusterAccount::expiresAt);
         return new ClusterLogin(
                 cluster.name(),
-                cluster.ssh().login().name(),
+                cluster.reach().host(),
                 cluster.login(),
-                shared ? cluster.ssh().user() : own.map(ClusterAccount::account).orElse(""),
+                shared
+                        ? cluster.reach().user()
+                        : own.map(ClusterAccount::account).orElse(""),
                 shared || own.filter(ClusterAccount::isUsable).isPresent(),
                 cluster.accountAttribute().isPresent() && user.origin() == User.Authority.LDAP,
-                own.flatMap(ClusterAccount::publicKey).map(key -> options + key + " berth"),
-                own.flatMap(ClusterAccount::standing),
-                own.flatMap(ClusterAccount::problem),
-                own.flatMap(ClusterAccount::testedAt));
+                own.flatMap(ClusterAccount::publicKey)
+                        .filter(any -> cluster.login() == LoginMethod.KEY)
+                        .map(key -> (cluster.ssh().usersJump() ? "restrict,port-forwarding " : "restrict ") + key
+                                + " berth"),
+                own.flatMap(ClusterAccount::standing).filter(any -> expiresAt.isEmpty()),
+                own.flatMap(account -> account.expiry(Instant.now()).or(account::problem)),
+                own.flatMap(ClusterAccount::testedAt),
+                expiresAt);
     }
 
     public JsonObject toJson() {
@@ -57,6 +64,8 @@ public record ClusterLogin(
                 "problem",
                 problem,
                 "testedAt",
-                testedAt);
+                testedAt,
+                "expiresAt",
+                expiresAt);
     }
 }

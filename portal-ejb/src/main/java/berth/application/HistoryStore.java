@@ -19,4 +19,7 @@ public interface HistoryStore {
 
     /** Jobs that ended after this time, and whose owners have not been told. */
     List<Job> unannounced(Instant since, int limit);
+
+    /** For each owner and cluster, the first of the jobs that wait for a login to work again. */
+    List<Job> lockedOut();
 }

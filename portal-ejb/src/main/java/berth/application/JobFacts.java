@@ -2,6 +2,7 @@ package berth.application;
 
 import berth.dispatch.Directory;
 import berth.dispatch.Job;
+import berth.scheduler.Ticket;
 import berth.text.Json;
 import berth.text.Message;
 import jakarta.json.JsonObject;
@@ -44,7 +45,8 @@ public final class JobFacts {
                 "filesDeleted",
                 job.filesDeleted(),
                 "workingDirectory",
-                Optional.of(job.ticket().workingDirectory()).filter(any -> !job.isSweep()),
+                Optional.of(job.ticket().workingDirectory())
+                        .filter(path -> !job.isSweep() && !path.contains(Ticket.SCHEDULER_ID)),
                 "workingDirectoryRemoved",
                 job.directory() == Directory.REMOVED,
                 "exitCode",

@@ -93,10 +93,12 @@ public class Logins {
                         new Situation.Login(
                                 vos.isEmpty() ? common.vos() : vos,
                                 common.outage()
+                                        .or(() -> account.expiry(Instant.now()))
                                         .or(() -> account.problem()
                                                 .filter(any ->
                                                         account.standing().isEmpty())),
-                                account.standing().orElse(Standing.UNKNOWN)));
+                                account.standing().orElse(Standing.UNKNOWN),
+                                common.caveats()));
             }
         }
         return usable;
@@ -125,7 +127,7 @@ public class Logins {
     }
 
     public ClusterLogin test(User user, String name) {
-        Settings.Cluster cluster = cluster(name, LoginMethod.KEY, LoginMethod.CERTIFICATE);
+        Settings.Cluster cluster = cluster(name, LoginMethod.KEY, LoginMethod.CERTIFICATE, LoginMethod.CREDENTIAL);
         ClusterAccount account = account(user.id(), cluster);
         tests.take(account.id()).ifPresent(wait -> {
             throw new Refusal(Refusal.Kind.TOO_MANY, "refusal.tests", wait);
@@ -134,6 +136,15 @@ public class Logins {
             tests.giveBack(account.id());
         }
         return of(user, cluster);
+    }
+
+    /** For an account that is stored even if its test has to wait. */
+    public ClusterLogin testIfAllowed(User user, Settings.Cluster cluster) {
+        try {
+            return test(user, cluster.name());
+        } catch (Refusal e) {
+            return of(user, cluster);
+        }
     }
 
     /** @return whether the login was refused */

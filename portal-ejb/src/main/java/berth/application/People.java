@@ -147,19 +147,18 @@ public class People {
             accounts.put(assigned);
             done(AuditEvent.Action.ACCOUNT_SET, user, assigned.lane().toString());
         }
-        try {
-            return logins.test(user, clusterName);
-        } catch (Refusal e) {
-            // The account is assigned even if a test has to wait.
-            return logins.of(user, cluster);
-        }
+        return logins.testIfAllowed(user, cluster);
     }
 
-    /** Takes away the account, and with it a key. */
+    /** Takes away the account, and with it a key or a credential. */
     public void unassign(String name, String clusterName) {
         User user = find(name);
         accounts.remove(ClusterAccount.idOf(
-                user.id(), assignable(user, logins.cluster(clusterName, LoginMethod.CERTIFICATE, LoginMethod.KEY))));
+                user.id(),
+                assignable(
+                        user,
+                        logins.cluster(
+                                clusterName, LoginMethod.CERTIFICATE, LoginMethod.KEY, LoginMethod.CREDENTIAL))));
         done(AuditEvent.Action.ACCOUNT_REMOVE, user, clusterName);
     }
 

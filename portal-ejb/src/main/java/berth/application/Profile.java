@@ -10,6 +10,7 @@ import berth.identity.UserStore;
 import berth.settings.Limits;
 import berth.settings.LoginMethod;
 import berth.settings.Settings;
+import berth.text.BadValue;
 import berth.text.Fields;
 import berth.text.InvalidInput;
 import berth.text.Message;
@@ -185,6 +186,29 @@ public class Profile {
                     fresh.lane().toString());
         }
         return logins.of(me(), cluster);
+    }
+
+    /** Stores the caller's proxy or token for a cluster with {@code login: credential}, in the place of any other, and tests it. */
+    public ClusterLogin giveCredential(String name, String credential) throws IOException {
+        Settings.Cluster cluster = logins.cluster(name, LoginMethod.CREDENTIAL);
+        ClusterAccount account;
+        try {
+            account = site.holding(id(), cluster, credential);
+        } catch (BadValue e) {
+            throw InvalidInput.of("credential", "value", e.message());
+        }
+        accounts.put(account);
+        trail.done(
+                id(),
+                AuditEvent.Action.CREDENTIAL_SET,
+                me().name(),
+                account.lane() + ", until " + account.expiresAt().orElseThrow());
+        return logins.testIfAllowed(me(), cluster);
+    }
+
+    public void removeCredential(String name) {
+        accounts.remove(ClusterAccount.idOf(id(), logins.cluster(name, LoginMethod.CREDENTIAL)));
+        trail.done(id(), AuditEvent.Action.ACCOUNT_REMOVE, me().name(), name);
     }
 
     /** The line for {@code authorized_keys} on an SFTP server, if the caller has a key for those. */

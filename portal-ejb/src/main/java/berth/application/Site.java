@@ -12,6 +12,7 @@ import berth.placement.Situation;
 import berth.placement.Standing;
 import berth.scheduler.Lane;
 import berth.scheduler.Scheduler;
+import berth.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -76,6 +77,13 @@ public interface Site {
 
     /** Makes a key pair for the account. */
     void giveKey(ClusterAccount account) throws IOException;
+
+    /**
+     * The account that a user's own proxy or token stands for, with that sealed in it.
+     *
+     * @throws BadValue if it is of no use on this cluster
+     */
+    ClusterAccount holding(String userId, Settings.Cluster cluster, String credential) throws IOException;
 
     Optional<PeopleDirectory> directory();
 

@@ -1,6 +1,7 @@
 package berth.catalogue;
 
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -75,6 +76,14 @@ public record Softenv(
         }
         return wanted.length() == name.length()
                 || (wanted.charAt(name.length()) == '/' && hasVersion(wanted.substring(name.length() + 1)));
+    }
+
+    /** Whether its name is a path in capitals, as those of runtime environments are, whose last part {@code wanted} means. */
+    public boolean endsAs(String wanted) {
+        int slash = name.lastIndexOf('/');
+        return slash > 0
+                && name.equals(name.toUpperCase(Locale.ROOT))
+                && matches(name.substring(0, slash + 1) + wanted);
     }
 
     /** Whether an {@code mpiType}, with or without a version, means this. */

@@ -1,6 +1,8 @@
 package berth.dispatch;
 
+import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
+import berth.scheduler.NoLogin;
 import berth.scheduler.Scheduler;
 import berth.text.Causes;
 import berth.text.Log;
@@ -11,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Brings back the outputs of a job that has ended, and gives it its final state. */
 final class Fetcher {
@@ -48,7 +51,12 @@ final class Fetcher {
             } catch (IOException | UncheckedIOException e) {
                 LOG.warn("Job {}: fetching its outputs failed: {}", job.id(), Causes.of(e));
                 Instant until = clock.instant().plusSeconds(Math.min(300, 5 + sinceEnd.toSeconds() / 4));
-                hold.update(job, current -> current.fetchFailed(Causes.of(e), clock.instant(), until));
+                hold.update(job, current -> {
+                    current.fetchFailed(Causes.of(e), clock.instant(), until);
+                    if (e instanceof NoLogin login) {
+                        current.waitFor(Optional.of(CutOff.by(login)));
+                    }
+                });
             }
         }
     }

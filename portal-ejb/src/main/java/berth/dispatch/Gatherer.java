@@ -52,6 +52,7 @@ public record Gatherer(JobStore store, StudyStore studies, JobFiles files) {
     private boolean isOn(String cluster, Job other) {
         return other.cluster().equals(cluster)
                 && other.hasDirectory()
+                && other.ticket().sharesArea()
                 && store.record(other.id()).job().outputs().stream()
                         .noneMatch(output -> output.to().orElse(null) instanceof Place.Portal);
     }

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.description.Place;
 import berth.placement.Situation;
 import berth.scheduler.Consumption;
 import berth.scheduler.CutOff;
@@ -447,6 +448,10 @@ public class Job extends JobEntry {
 
     public Ticket ticket() {
         return ticket(schedulerId());
+    }
+
+    public Place.OnCluster pathOf(String path) {
+        return new Place.OnCluster(cluster(), ticket().workingDirectory() + "/" + path);
     }
 
     public Situation.OwnJob load() {

@@ -1,6 +1,5 @@
 package berth.dispatch;
 
-import berth.description.Place;
 import berth.description.Program;
 import berth.placement.Reservation;
 import berth.placement.Situation;
@@ -185,10 +184,6 @@ public abstract class JobEntry {
 
     public Lane lane() {
         return personal ? Lane.of(cluster, ownerId, clusterAccount) : Lane.shared(cluster);
-    }
-
-    public Place.OnCluster pathOf(String path) {
-        return new Place.OnCluster(cluster, ticket(Optional.empty()).workingDirectory() + "/" + path);
     }
 
     public Reservation reservation() {

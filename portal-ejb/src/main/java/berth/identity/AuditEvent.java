@@ -23,6 +23,7 @@ public class AuditEvent {
         ACCOUNT_SET,
         ACCOUNT_REMOVE,
         KEY_CREATE,
+        CREDENTIAL_SET,
         JOB_SUBMIT,
         JOB_CANCEL,
         JOB_FETCH,

@@ -7,8 +7,10 @@ import berth.settings.LoginMethod;
 import berth.settings.Settings;
 import berth.text.BadValue;
 import berth.text.Causes;
+import berth.text.Fields;
 import berth.text.Json;
 import berth.text.Log;
+import berth.text.Message;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @SuppressWarnings("UnusedVariable") // Queries read some of the fields.
 public class ClusterAccount {
+    private static final int LONGEST_IDENTITY = 255;
+
     @Id
     private String id;
 
@@ -33,7 +37,9 @@ public class ClusterAccount {
     private LoginMethod method;
 
     private String account;
+    /** What may be shown of the secret: of a key its public half, and of a credential when it expires. */
     private @Nullable String publicKey;
+
     private @Nullable String sealedKey;
     private @Nullable String standing;
     private @Nullable String problem;
@@ -51,6 +57,18 @@ public class ClusterAccount {
         this.cluster = cluster;
         this.method = method;
         this.account = account;
+    }
+
+    /** For a cluster with {@code login: credential}, where the account is whom the credential names. */
+    public static ClusterAccount holding(
+            String userId, Settings.Cluster cluster, Bearer bearer, String credential, Vault vault) throws IOException {
+        if (bearer.identity().length() > LONGEST_IDENTITY) {
+            throw new BadValue("value.too-long", LONGEST_IDENTITY);
+        }
+        ClusterAccount held = new ClusterAccount(
+                idOf(userId, cluster), userId, cluster.name(), cluster.login(), Fields.oneLine(bearer.identity()));
+        held.holdKey(bearer.expiresAt().toString(), credential, vault);
+        return held;
     }
 
     /** Holds the user's one key for SFTP servers, where each URL names the account. No cluster can have its id. */
@@ -113,7 +131,7 @@ public class ClusterAccount {
 
     /** Only the cluster can confirm a name that a user has typed. */
     public boolean isUsable() {
-        return method == LoginMethod.CERTIFICATE || standing != null;
+        return method != LoginMethod.KEY || standing != null;
     }
 
     public String id() {
@@ -130,6 +148,18 @@ public class ClusterAccount {
 
     public Optional<String> publicKey() {
         return Optional.ofNullable(publicKey);
+    }
+
+    /** Of a credential. */
+    public Optional<Instant> expiresAt() {
+        return publicKey().filter(any -> method == LoginMethod.CREDENTIAL).map(Instant::parse);
+    }
+
+    /** Says that the credential has run out, if it has. */
+    public Optional<String> expiry(Instant now) {
+        return expiresAt()
+                .filter(now::isAfter)
+                .map(any -> Message.of("refusal.credential-expired").text());
     }
 
     public Optional<Standing> standing() {

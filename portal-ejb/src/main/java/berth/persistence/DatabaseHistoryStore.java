@@ -2,7 +2,9 @@ package berth.persistence;
 
 import berth.application.HistoryStore;
 import berth.dispatch.Job;
+import berth.dispatch.JobState;
 import berth.placement.Reservation;
+import berth.scheduler.CutOff;
 import berth.text.Json;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
@@ -85,6 +87,20 @@ public class DatabaseHistoryStore implements HistoryStore {
                         "from Job where unannounced = true and endedAt > :since order by endedAt desc", Job.class)
                 .setParameter("since", since)
                 .setMaxResults(limit)
+                .getResultList();
+    }
+
+    @Override
+    public List<Job> lockedOut() {
+        return entities.createQuery("""
+        from Job where seq in (select min(seq) from Job
+          where state in :states and waiting.code = :code group by ownerId, cluster)""", Job.class)
+                .setParameter(
+                        "states",
+                        Stream.of(JobState.values())
+                                .filter(state -> !state.isDone())
+                                .toList())
+                .setParameter("code", CutOff.CREDENTIAL)
                 .getResultList();
     }
 }

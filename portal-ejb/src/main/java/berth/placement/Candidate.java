@@ -135,6 +135,10 @@ public final class Candidate {
         return trial.situation().login(queue()).flatMap(Situation.Login::outage);
     }
 
+    Caveats caveats() {
+        return trial.situation().caveats(queue());
+    }
+
     /** Whether the scheduler could put the job on other nodes than those it was judged on. */
     public boolean mayLandElsewhere() {
         return queue().nodeTypes().size() > 1 && nodeType().constraint().isEmpty();

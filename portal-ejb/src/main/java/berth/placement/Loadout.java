@@ -60,7 +60,17 @@ public record Loadout(List<Softenv> softenvs, Optional<Softenv> mpi, List<Check>
         if (!exact.isEmpty()) {
             return exact;
         }
-        return matching.isEmpty() ? those(offered, softenv -> softenv.isMpi(wanted)) : matching;
+        if (!matching.isEmpty()) {
+            return matching;
+        }
+        List<Softenv> mpis = those(offered, softenv -> softenv.isMpi(wanted));
+        return mpis.isEmpty() ? byLastName(wanted, offered) : mpis;
+    }
+
+    /** On a grid "solver" is called APPS/CHEM/SOLVER. Where two such names end alike, neither is guessed. */
+    private static List<Softenv> byLastName(String wanted, List<Softenv> offered) {
+        List<Softenv> found = those(offered, softenv -> softenv.endsAs(wanted));
+        return found.stream().map(Softenv::name).distinct().count() == 1 ? found : List.of();
     }
 
     /** A loop and not a stream, since a plan comes here several times for each cluster. */

@@ -92,13 +92,14 @@ final class QueueChecks {
 
     static Optional<Check> files(Trial trial) {
         String here = trial.queue().cluster().name();
-        return trial.job()
-                .tiedTo()
-                .map(cluster -> Check.of(
-                        "files",
-                        cluster.equalsIgnoreCase(here),
-                        Message.of("value.files-on", cluster),
-                        Message.of("value.files-on", here)));
+        return trial.job().tiedTo().map(cluster -> {
+            Optional<Message> barred = trial.situation().caveats(trial.queue()).againstFiles(trial.job());
+            return Check.of(
+                    "files",
+                    cluster.equalsIgnoreCase(here) && barred.isEmpty(),
+                    Message.of("value.files-on", cluster),
+                    barred.orElse(Message.of("value.files-on", here)));
+        });
     }
 
     static Optional<Check> walltime(Trial trial) {

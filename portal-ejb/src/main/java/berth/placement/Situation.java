@@ -22,7 +22,11 @@ public record Situation(
      * @param vos those that the account belongs to; if none is known, rules about VOs are not checked
      * @param outage why the cluster does not answer, if it does not
      */
-    public record Login(List<String> vos, Optional<String> outage, Standing standing) {
+    public record Login(List<String> vos, Optional<String> outage, Standing standing, Caveats caveats) {
+        public Login(List<String> vos, Optional<String> outage, Standing standing) {
+            this(vos, outage, standing, Caveats.NONE);
+        }
+
         public Login(List<String> vos, Optional<String> outage) {
             this(vos, outage, Standing.UNKNOWN);
         }
@@ -46,6 +50,10 @@ public record Situation(
 
     Optional<Login> login(Queue queue) {
         return logins.map(all -> all.get(queue.cluster().name()));
+    }
+
+    Caveats caveats(Queue queue) {
+        return login(queue).map(Login::caveats).orElse(Caveats.NONE);
     }
 
     Optional<String> pause(Queue queue) {

@@ -62,6 +62,7 @@ final class Warnings {
             warnings.add(Message.of(
                     "warning.same-place", job.keptElsewhere().get(0).to().orElseThrow()));
         }
+        warnings.addAll(chosen.caveats().warnings(job, chosen));
         chosen.outage()
                 .ifPresent(cause -> warnings.add(Message.of(
                         "warning.unreachable", chosen.queue().cluster().name(), cause)));
@@ -85,8 +86,11 @@ final class Warnings {
         return candidate.software().softenvs().stream()
                 .filter(softenv ->
                         candidate.software().mpi().filter(softenv::equals).isPresent()
-                                || job.needs().softenvs().stream().anyMatch(softenv::matches))
-                .map(softenv -> softenv.label().toLowerCase(Locale.ROOT))
+                                || job.needs().softenvs().stream()
+                                        .anyMatch(name -> softenv.matches(name) || softenv.endsAs(name)))
+                .map(softenv -> softenv.label()
+                        .substring(softenv.name().lastIndexOf('/') + 1)
+                        .toLowerCase(Locale.ROOT))
                 .sorted()
                 .toList();
     }

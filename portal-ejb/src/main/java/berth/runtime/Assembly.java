@@ -1,6 +1,10 @@
 package berth.runtime;
 
 import berth.catalogue.Queue;
+import berth.connector.Connector;
+import berth.connector.Keyring;
+import berth.connector.Link;
+import berth.connector.Surroundings;
 import berth.ldap.EmbeddedDirectory;
 import berth.ldap.LdapPeople;
 import berth.ldap.Sources;
@@ -9,7 +13,6 @@ import berth.oidc.OidcProvider;
 import berth.scheduler.Gateway;
 import berth.settings.Home;
 import berth.settings.Settings;
-import berth.shell.Shell;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +24,7 @@ import java.util.Optional;
 final class Assembly implements AutoCloseable {
     final List<Supply> supplies = new ArrayList<>();
     final List<Sources.Claim> claims = new ArrayList<>();
-    final Map<String, Shell> shells = new HashMap<>();
+    final Map<String, Link> links = new HashMap<>();
     final Map<String, Gateway> gateways = new HashMap<>();
     final Optional<LdapPeople> people;
     final Optional<OidcProvider> provider;
@@ -45,18 +48,17 @@ final class Assembly implements AutoCloseable {
         provider = settings.signIn().oidc().map(oidc -> new OidcProvider(oidc, settings.publicAddress()));
         settings.sources().forEach(source -> supplies.add(Supply.of(source)));
         for (Settings.Cluster cluster : settings.clusters()) {
-            add(cluster, publishing, keyring);
+            add(cluster, publishing, new Surroundings(keyring, settings.retention()));
         }
         if (settings.local()) {
             add(LocalMachine.inspect(home.local()));
         }
     }
 
-    private void add(Settings.Cluster cluster, boolean publishing, Optional<Keyring> keyring) throws IOException {
-        SlurmGateway gateway = new SlurmGateway(cluster, keyring);
-        Shell shell = gateway.shell();
-        shells.put(cluster.name(), shell);
-        gateways.put(cluster.name(), gateway);
+    private void add(Settings.Cluster cluster, boolean publishing, Surroundings surroundings) throws IOException {
+        Link link = Connector.of(cluster).connect(cluster, surroundings);
+        links.put(cluster.name(), link);
+        gateways.put(cluster.name(), link);
         // Discovery applies the overrides itself, so that they are part of what it publishes.
         claims.add(new Sources.Claim(
                 cluster.name(),
@@ -66,10 +68,13 @@ final class Assembly implements AutoCloseable {
         if (cluster.isDiscovered()) {
             supplies.add(new Supply(
                     cluster.source(),
-                    "ssh://" + cluster.ssh().user() + "@" + cluster.ssh().login(),
+                    cluster.reach().address(),
                     Discovery.PERIOD,
                     new Discovery(
-                            cluster, shell, directory(), cluster.publishTo().filter(any -> publishing))));
+                            cluster,
+                            link.survey(),
+                            directory(),
+                            cluster.publishTo().filter(any -> publishing))));
         }
     }
 

@@ -2,21 +2,12 @@ package berth.runtime;
 
 import berth.catalogue.Catalogue;
 import berth.catalogue.Finding;
-import berth.catalogue.Queue;
-import berth.description.JobDescription;
 import berth.ldap.Sources;
 import berth.mail.SmtpMailer;
 import berth.persistence.Database;
-import berth.placement.Plan;
-import berth.placement.Planner;
-import berth.placement.Situation;
-import berth.scheduler.Launch;
-import berth.scheduler.Scheduler;
 import berth.settings.Home;
 import berth.settings.Pem;
 import berth.settings.Settings;
-import berth.shell.SshKeys;
-import berth.slurm.Rehearsal;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Json;
@@ -26,12 +17,9 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -64,7 +52,13 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
             List<SourceState> states = checkup.read(assembly.supplies, assembly.claims, report);
             Catalogue catalogue = SourceState.join(states, assembly.claims);
             for (Settings.Cluster cluster : settings.clusters()) {
-                rehearse(cluster, assembly, catalogue, report);
+                Objects.requireNonNull(assembly.links.get(cluster.name()))
+                        .check(
+                                (subject, name, mend, step) -> attempt(report, subject, name, mend, step),
+                                catalogue.named(cluster.name()).stream()
+                                        .filter(each ->
+                                                each.cluster().name().equals(cluster.name()) && each.takesJobs())
+                                        .toList());
             }
         }
         return checkup;
@@ -95,70 +89,6 @@ public record Checkup(List<Step> steps, List<Finding> findings) {
         }
         findings.addAll(SourceState.findings(states, claims, Instant.now()));
         return states;
-    }
-
-    private static void rehearse(
-            Settings.Cluster cluster, Assembly assembly, Catalogue catalogue, Consumer<Step> report) {
-        String name = cluster.name();
-        Scheduler scheduler =
-                Objects.requireNonNull(assembly.gateways.get(name)).own();
-        cluster.ssh()
-                .caKeyFile()
-                .ifPresent(file -> attempt(
-                        report,
-                        name,
-                        "authority",
-                        "mend.authority",
-                        () -> "TrustedUserCAKeys must hold " + SshKeys.authority(file)));
-        if (cluster.ssh().login().account().isEmpty()) {
-            attempt(report, name, "host", "mend.login", () -> {
-                scheduler.ping();
-                return "the first host that users log in to shows its known key. The rest needs an account";
-            });
-            return;
-        }
-        Rehearsal rehearsal = new Rehearsal(Objects.requireNonNull(assembly.shells.get(name)));
-        if (!attempt(report, name, "login", "mend.login", rehearsal::login)) {
-            return;
-        }
-        attempt(
-                report,
-                name,
-                "workDir",
-                "mend.work-dir",
-                () -> rehearsal.workingArea(cluster.workDirOf(cluster.ssh().user())));
-        if (!attempt(report, name, "scheduler", "mend.scheduler", rehearsal::scheduler)) {
-            return;
-        }
-
-        Set<List<String>> environments = new LinkedHashSet<>();
-        for (Queue queue : catalogue.named(name).stream()
-                .filter(each -> each.cluster().name().equals(name) && each.takesJobs())
-                .toList()) {
-            Planner planner = new Planner(new Catalogue(List.of(queue)), Situation.offline(Instant.now()));
-            JobDescription job = JobDescription.of(Map.of("script", "true", "queue", queue.id()));
-            attempt(
-                    report,
-                    queue.id(),
-                    "trial",
-                    "mend.trial",
-                    () -> rehearsal.submission(script(planner.plan(job), scheduler)));
-            planner.plan(job.with(Map.of("jobType", "mpi", "count", 1))).candidates().stream()
-                    .map(place -> place.software().softenvs().stream()
-                            .flatMap(softenv -> softenv.module().stream())
-                            .toList())
-                    .filter(modules -> !modules.isEmpty())
-                    .forEach(environments::add);
-        }
-        environments.forEach(
-                modules -> attempt(report, name, "software", "mend.software", () -> rehearsal.modules(modules)));
-    }
-
-    private static String script(Plan plan, Scheduler scheduler) throws IOException {
-        if (plan.chosen().isEmpty()) {
-            throw new IOException(Message.of("refusal.nothing-fits").text());
-        }
-        return scheduler.script(Launch.of(plan, scheduler.area(), "check", "check"));
     }
 
     private static boolean attempt(

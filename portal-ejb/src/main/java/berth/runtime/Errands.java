@@ -2,6 +2,7 @@ package berth.runtime;
 
 import berth.application.Announcer;
 import berth.application.HistoryStore;
+import berth.application.Reminder;
 import berth.dispatch.Duties;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
@@ -32,6 +33,8 @@ public class Errands {
     private static final Log LOG = new Log(Errands.class);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(3);
     private static final Duration AFTER_MAIL_FAILURE = Duration.ofMinutes(1);
+
+    private static final Duration REMINDERS = Duration.ofMinutes(1);
 
     @Inject
     Settings settings;
@@ -75,7 +78,14 @@ public class Errands {
                         Duration.ofSeconds(1),
                         Duration.ofSeconds(5),
                         () -> duties.leads() && announce(announcer)));
-        workers = Stream.concat(Stream.of(follower), postman.stream()).toList();
+        Optional<Worker> reminders = settings.mail()
+                .map(mail -> new Reminder(
+                        history, users, mail, new SmtpMailer(mail), settings.publicAddress(), Clock.systemUTC()))
+                .map(reminder -> new Worker(
+                        threads, "reminders", REMINDERS, REMINDERS, () -> duties.leads() && remind(reminder)));
+        workers = Stream.of(Optional.of(follower), postman, reminders)
+                .flatMap(Optional::stream)
+                .toList();
         workers.forEach(Worker::start);
     }
 
@@ -87,6 +97,15 @@ public class Errands {
             nextMail = Instant.now().plus(AFTER_MAIL_FAILURE);
             return false;
         }
+    }
+
+    private static boolean remind(Reminder reminder) {
+        try {
+            reminder.step();
+        } catch (IOException e) {
+            LOG.warn("A reminder could not be sent, and will be tried again: {}", Causes.of(e));
+        }
+        return false;
     }
 
     void wake() {

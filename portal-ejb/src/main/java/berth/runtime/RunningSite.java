@@ -4,12 +4,15 @@ import berth.application.Refusal;
 import berth.application.Site;
 import berth.catalogue.Catalogue;
 import berth.catalogue.Finding;
+import berth.connector.Keyring;
+import berth.connector.Link;
 import berth.dispatch.Crew;
 import berth.dispatch.Dispatcher;
 import berth.dispatch.Duties;
 import berth.dispatch.DutyStore;
 import berth.dispatch.JobFiles;
 import berth.dispatch.JobStore;
+import berth.identity.Bearer;
 import berth.identity.ClusterAccount;
 import berth.identity.ClusterAccountStore;
 import berth.identity.PeopleDirectory;
@@ -19,6 +22,7 @@ import berth.identity.Vault;
 import berth.ldap.Entry;
 import berth.persistence.Dump;
 import berth.persistence.Receipts;
+import berth.placement.Caveats;
 import berth.placement.Situation;
 import berth.placement.Standing;
 import berth.remote.Servers;
@@ -217,7 +221,12 @@ public class RunningSite implements Site {
                 .collect(Collectors.toMap(
                         name -> name,
                         name -> new Situation.Login(
-                                vos.getOrDefault(name, List.of()), Optional.ofNullable(outages.get(name)))));
+                                vos.getOrDefault(name, List.of()),
+                                Optional.ofNullable(outages.get(name)),
+                                Standing.UNKNOWN,
+                                Optional.ofNullable(running().assembly().links.get(name))
+                                        .map(Link::caveats)
+                                        .orElse(Caveats.NONE))));
     }
 
     @Override
@@ -244,6 +253,13 @@ public class RunningSite implements Site {
     public void giveKey(ClusterAccount account) throws IOException {
         SshKeys.Pair pair = SshKeys.generate();
         account.holdKey(pair.publicKey(), pair.privateKey(), new Vault(settings.keys()));
+    }
+
+    @Override
+    public ClusterAccount holding(String userId, Settings.Cluster cluster, String credential) throws IOException {
+        Bearer bearer = Objects.requireNonNull(running().assembly().links.get(cluster.name()))
+                .bearerOf(credential);
+        return ClusterAccount.holding(userId, cluster, bearer, credential, new Vault(settings.keys()));
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.io.IOException;
 /** What a job waits for when Berth cannot get through to its cluster. */
 public final class CutOff {
     private static final String UNREACHABLE = "waiting.unreachable";
-    private static final String CREDENTIAL = "waiting.credential";
+    public static final String CREDENTIAL = "waiting.credential";
 
     private CutOff() {}
 

@@ -14,8 +14,16 @@ public record Ticket(
         boolean restartable) {
     public static final int RUN_DIGITS = 4;
 
+    /** Stands in the area of a scheduler that makes a directory for each job, which then has no other way in. */
+    public static final String SCHEDULER_ID = "{schedulerId}";
+
     public String workingDirectory() {
-        return area + "/jobs/" + jobId;
+        return schedulerId.map(id -> area.replace(SCHEDULER_ID, id)).orElse(area) + "/jobs/" + jobId;
+    }
+
+    /** Whether its files can be copied to another job without leaving the cluster. */
+    public boolean sharesArea() {
+        return !area.contains(SCHEDULER_ID);
     }
 
     /** Apart from the working directory, because users' scripts run {@code rm -rf *}. */

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 public record Batch(Optional<String> launcher, Optional<String> preamble, List<String> options, boolean requestMemory) {
     public static final Batch PLAIN = new Batch(Optional.empty(), Optional.empty(), List.of(), true);
 
-    static final List<String> KEYS = List.of("launcher", "preamble", "options", "requestMemory");
+    public static final List<String> KEYS = List.of("launcher", "preamble", "options", "requestMemory");
 
     private static final List<String> FIGURES = List.of("{ranks}", "{threads}", "{nodes}");
     private static final Pattern OPTION = Pattern.compile("--([a-z][a-z0-9_-]*)(=([^\\s\"'#\\\\]+|\"[^\"\\\\]*\"))?");

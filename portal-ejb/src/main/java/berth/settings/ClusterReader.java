@@ -3,29 +3,21 @@ package berth.settings;
 import berth.text.BadValue;
 import berth.text.Fields;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads the settings of one cluster. */
 record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
+    private static final List<SchedulerKind> KINDS = SchedulerKind.all();
+    private static final List<String> COMMON_KEYS =
+            List.of("name", "scheduler", "login", "source", "service", "publishTo", "overrides", "vo");
+
     static final List<String> KEYS = Stream.concat(
-                    Stream.of(
-                            "name",
-                            "scheduler",
-                            "login",
-                            "ssh",
-                            "workDir",
-                            "source",
-                            "service",
-                            "publishTo",
-                            "overrides",
-                            "vo",
-                            "accountAttribute"),
-                    Batch.KEYS.stream())
+                    COMMON_KEYS.stream(), KINDS.stream().flatMap(kind -> kind.keys().stream()))
+            .distinct()
             .toList();
-    private static final List<String> HOST_KEYS = List.of("host", "port", "user", "keyFile");
 
     Optional<Settings.Cluster> read(Fields fields, Set<String> taken) {
         String name = fields.required("name", text -> SettingsReader.newName(text, taken))
@@ -33,8 +25,10 @@ record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
         if (name.equalsIgnoreCase(Settings.LOCAL)) {
             fields.error("name", "settings.name-taken", name);
         }
-        fields.required("scheduler", text -> Fields.oneOf(text, List.of("slurm")));
-        Optional<LoginMethod> login = fields.required("login", ClusterReader::login);
+        Optional<SchedulerKind> kind = fields.required("scheduler", text -> oneOf(text, KINDS, SchedulerKind::name));
+        kind.ifPresent(known -> refuseOthersKeys(fields, known));
+        List<LoginMethod> logins = kind.map(SchedulerKind::logins).orElse(List.of(LoginMethod.values()));
+        Optional<LoginMethod> login = fields.required("login", text -> oneOf(text, logins, LoginMethod::toString));
         if (fields.has("source") != fields.has("service")) {
             fields.error(fields.has("source") ? "service" : "source", "settings.source-and-service");
         }
@@ -63,14 +57,12 @@ record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
             fields.error("accountAttribute", "settings.account-attribute");
         }
         Batch batch = Batch.read(fields);
-        fields.require("ssh");
-        List<String> sshKeys = Stream.concat(HOST_KEYS.stream(), Stream.of("knownHosts", "jump", "caKeyFile"))
-                .toList();
-        return fields.value("ssh", node -> ssh(fields.nested("ssh", node, sshKeys), login, !fields.has("source")))
-                .map(ssh -> new Settings.Cluster(
+        return kind.flatMap(known -> known.read(fields, home, login)
+                .map(reach -> new Settings.Cluster(
                         name,
+                        known.name(),
                         login.orElse(LoginMethod.SHARED),
-                        ssh,
+                        reach,
                         workDir,
                         source,
                         service,
@@ -78,50 +70,24 @@ record ClusterReader(Home home, List<Settings.Source> sources, SignIn signIn) {
                         overrides,
                         vos,
                         accountAttribute,
-                        batch));
+                        batch)));
     }
 
-    private static LoginMethod login(String text) {
-        return LoginMethod.valueOf(Fields.oneOf(
-                        text,
-                        Stream.of(LoginMethod.values())
-                                .map(LoginMethod::toString)
-                                .toList())
-                .toUpperCase(Locale.ROOT));
+    private static void refuseOthersKeys(Fields fields, SchedulerKind kind) {
+        KEYS.stream()
+                .filter(key -> fields.has(key)
+                        && !COMMON_KEYS.contains(key)
+                        && !kind.keys().contains(key))
+                .forEach(key -> fields.error(key, "settings.other-scheduler", kind.name()));
+    }
+
+    private static <T> T oneOf(String text, List<T> choices, Function<T, String> name) {
+        List<String> names = choices.stream().map(name).toList();
+        return choices.get(names.indexOf(Fields.oneOf(text, names)));
     }
 
     private Settings.Source named(String name) {
-        List<String> names = sources.stream().map(Settings.Source::name).toList();
-        return sources.get(names.indexOf(Fields.oneOf(name.strip(), names)));
-    }
-
-    private Ssh ssh(Fields fields, Optional<LoginMethod> login, boolean discovered) {
-        boolean shared = login.equals(Optional.of(LoginMethod.SHARED));
-        if (discovered && !shared && !fields.has("user") && !fields.has("keyFile")) {
-            fields.error("user", "settings.own-account");
-        }
-        if (login.equals(Optional.of(LoginMethod.CERTIFICATE))) {
-            fields.require("caKeyFile");
-        } else if (login.isPresent() && fields.has("caKeyFile")) {
-            fields.error("caKeyFile", "settings.only-certificate");
-        }
-        return new Ssh(
-                host(fields, shared),
-                fields.list("jump", node -> host(fields.nested("jump", node, HOST_KEYS), false)),
-                fields.text("knownHosts", home::resolve).orElse(home.resolve("known_hosts")),
-                fields.text("caKeyFile", home::resolve));
-    }
-
-    private Ssh.Host host(Fields fields, boolean needsAccount) {
-        return new Ssh.Host(
-                fields.required("host", text -> text).orElse(""),
-                fields.text("port", text -> Fields.wholeNumber(text, SettingsReader.LAST_PORT))
-                        .orElse(22),
-                needsAccount || fields.has("user") || fields.has("keyFile")
-                        ? Optional.of(new Ssh.Account(
-                                fields.required("user", text -> text).orElse(""),
-                                fields.required("keyFile", home::resolve).orElse(home.directory())))
-                        : Optional.empty());
+        return oneOf(name.strip(), sources, Settings.Source::name);
     }
 
     private static String workDir(String typed, boolean personal) {

@@ -9,7 +9,9 @@ public enum LoginMethod {
     /** The one in which the user has installed the key that Berth made for them. */
     KEY,
     /** The one that an admin has given the user. */
-    CERTIFICATE;
+    CERTIFICATE,
+    /** The one that a site maps the user's own proxy or token to. */
+    CREDENTIAL;
 
     public boolean isPersonal() {
         return this != SHARED;

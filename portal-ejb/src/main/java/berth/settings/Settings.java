@@ -62,7 +62,7 @@ public record Settings(
         clusters.stream()
                 .filter(cluster -> !cluster.login().isPersonal())
                 .forEach(cluster -> warnings.add(Message.of(
-                        "settings.shared", cluster.name(), cluster.ssh().user())));
+                        "settings.shared", cluster.name(), cluster.reach().user())));
         if (!listen.isLoopback() && !web.isSecure()) {
             warnings.add(Message.of("settings.plain-http"));
         }
@@ -106,7 +106,7 @@ public record Settings(
     public record LdifFile(String name, Path file) implements Source {}
 
     /**
-     * A Slurm cluster, and the service that describes it.
+     * A cluster, and the service that describes it.
      *
      * @param publishTo a server that is to get a copy of what is discovered
      * @param vos those that accounts on the cluster belong to, unless an admin has given a user others
@@ -114,8 +114,9 @@ public record Settings(
      */
     public record Cluster(
             String name,
+            String scheduler,
             LoginMethod login,
-            Ssh ssh,
+            Reach reach,
             String workDir,
             String source,
             String service,
@@ -125,6 +126,11 @@ public record Settings(
             Optional<String> accountAttribute,
             Batch batch) {
         static final String USER = "{user}";
+
+        /** Only of a cluster that is reached so. */
+        public Ssh ssh() {
+            return (Ssh) reach;
+        }
 
         public String workDirOf(String account) {
             return login.isPersonal() ? workDir.replace(USER, account) : workDir;
@@ -155,7 +161,7 @@ public record Settings(
                 named.add(((LdifFile) source).file());
             }
         }
-        clusters.forEach(cluster -> named.addAll(cluster.ssh().namedFiles()));
+        clusters.forEach(cluster -> named.addAll(cluster.reach().namedFiles()));
         named.addAll(signIn.namedFiles());
         named.addAll(transfers.namedFiles());
         mail.ifPresent(server -> named.addAll(server.namedFiles()));

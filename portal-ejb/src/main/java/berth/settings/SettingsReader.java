@@ -39,6 +39,7 @@ final class SettingsReader {
                         "database",
                         "sources",
                         "clusters",
+                        "local",
                         "files",
                         "retention",
                         "https",
@@ -61,7 +62,11 @@ final class SettingsReader {
                                 : Optional.of(Times.parse(time)))
                 .orElse(Optional.of(RETENTION));
         // Nodes that share a file area have no one machine.
-        boolean local = !fields.has("clusters") && !fields.has("files") && listen.isLoopback();
+        boolean mayBeLocal = !fields.has("files") && listen.isLoopback();
+        boolean local = fields.text("local", Fields::flag).orElse(mayBeLocal && !fields.has("clusters"));
+        if (local && !mayBeLocal) {
+            fields.error("local", "settings.local");
+        }
         Set<String> sourceNames = new LinkedHashSet<>(local ? Set.of(Settings.LOCAL) : Set.of());
         List<Settings.Source> sources = fields.list(
                 "sources",

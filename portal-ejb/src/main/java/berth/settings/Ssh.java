@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param jumps the hosts to pass through, in order
  * @param caKeyFile the key that signs users' certificates
  */
-public record Ssh(Host login, List<Host> jumps, Path knownHosts, Optional<Path> caKeyFile) {
+public record Ssh(Host login, List<Host> jumps, Path knownHosts, Optional<Path> caKeyFile) implements Reach {
     /** @param account the portal's own there. On a jump host without one, each logs in as on the login node */
     public record Host(String name, int port, Optional<Account> account) {
         @Override
@@ -26,7 +26,17 @@ public record Ssh(Host login, List<Host> jumps, Path knownHosts, Optional<Path> 
         this(new Host(host, port, Optional.of(new Account(user, keyFile))), List.of(), knownHosts, Optional.empty());
     }
 
-    /** The name of the portal's own account on the login node, or empty text. */
+    @Override
+    public String host() {
+        return login.name();
+    }
+
+    @Override
+    public String address() {
+        return "ssh://" + user() + "@" + login;
+    }
+
+    @Override
     public String user() {
         return login.account().map(Account::user).orElse("");
     }
@@ -40,7 +50,8 @@ public record Ssh(Host login, List<Host> jumps, Path knownHosts, Optional<Path> 
         return Stream.concat(jumps.stream(), Stream.of(login)).toList();
     }
 
-    List<Path> namedFiles() {
+    @Override
+    public List<Path> namedFiles() {
         return Stream.concat(
                         hosts().stream()
                                 .flatMap(host -> host.account().stream())

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ResourceBundle;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
@@ -28,9 +29,7 @@ public record Message(String code, List<Object> arguments) {
         MessageFormat format = FORMATS.computeIfAbsent(
                 new Key(Language.current(), code),
                 key -> new MessageFormat(
-                        key.language()
-                                .bundle("berth.text.messages", Message.class.getClassLoader())
-                                .getString(code),
+                        pattern(key.language()),
                         key.language() == Language.EN
                                 ? Locale.ROOT
                                 : Locale.forLanguageTag(key.language().toString())));
@@ -38,6 +37,16 @@ public record Message(String code, List<Object> arguments) {
         synchronized (format) {
             return format.format(plain);
         }
+    }
+
+    /** A package may bring a bundle of its own, with codes that start with its name. */
+    private String pattern(Language language) {
+        ClassLoader loader = Message.class.getClassLoader();
+        ResourceBundle common = language.bundle("berth.text.messages", loader);
+        return (common.containsKey(code)
+                        ? common
+                        : language.bundle("berth." + code.replaceFirst("\\..*", "") + ".messages", loader))
+                .getString(code);
     }
 
     /** The arguments as a JSON array, for storing beside the code. Times and other messages stay translatable. */

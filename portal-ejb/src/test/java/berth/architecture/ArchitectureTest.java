@@ -5,19 +5,21 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.persistence.InTurn;
+import berth.settings.SchedulerKind;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import jakarta.transaction.Transactional;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("berth");
-    private static final List<String> ORDER = List.of(
+    private static final List<String> CORE = List.of(
             "text",
             "settings",
             "catalogue",
@@ -33,10 +35,19 @@ class ArchitectureTest {
             "mail",
             "shell",
             "remote",
+            "connector",
             "slurm",
             "local",
             "persistence",
             "runtime");
+
+    /** The package of a further scheduler comes last, so that nothing may use it. */
+    private static final List<String> ORDER = Stream.concat(
+                    CORE.stream(),
+                    SchedulerKind.all().stream()
+                            .map(kind -> kind.getClass().getPackageName().substring("berth.".length())))
+            .distinct()
+            .toList();
 
     @Test
     void eachPackageUsesOnlyThoseBeforeIt() {

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.application.Announcer;
 import berth.application.Jobs;
 import berth.application.Mailer;
+import berth.application.Reminder;
 import berth.identity.Preferences;
 import berth.mail.SmtpMailer;
 import berth.persistence.TestDatabase;
+import berth.scheduler.CutOff;
+import berth.scheduler.NoLogin;
 import berth.settings.Home;
 import berth.settings.Mail;
 import berth.settings.Settings;
@@ -32,6 +35,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,6 +128,30 @@ class MailTest {
         assertThat(server.getReceivedMessages()[0].getContent().toString())
                 .contains("1 of 3 runs did not succeed", "Run 2 {T=2}", "https://berth.example.org/job.xhtml?id=" + id)
                 .doesNotContain("Run 1");
+    }
+
+    @Test
+    void ownerOfJobsThatWaitForACredentialGetsOneLetter() throws Exception {
+        Reminder reminder = new Reminder(
+                DATABASE.history(),
+                DATABASE.users(),
+                mail(""),
+                new SmtpMailer(mail("")),
+                URI.create("https://berth.example.org"),
+                bench.alpha.clock);
+        List<String> ids = List.of(
+                bench.desk.submit(bench.alpha, "script: 'true'"), bench.desk.submit(bench.alpha, "script: 'true'"));
+        reminder.step();
+        assertThat(subjects()).isEmpty();
+
+        ids.forEach(id -> bench.alpha.store.update(
+                id, job -> job.waitFor(Optional.of(CutOff.by(new NoLogin("the proxy has expired"))))));
+        reminder.step();
+        reminder.step();
+
+        assertThat(subjects()).containsExactly("Berth: your jobs on " + bench.alpha.name + " are held");
+        assertThat(server.getReceivedMessages()[0].getContent().toString())
+                .contains(ids.get(0), "the proxy has expired", "/account.xhtml");
     }
 
     @Test

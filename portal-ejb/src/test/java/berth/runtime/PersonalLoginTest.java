@@ -3,6 +3,10 @@ package berth.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.connector.Connector;
+import berth.connector.Keyring;
+import berth.connector.Link;
+import berth.connector.Surroundings;
 import berth.identity.ClusterAccount;
 import berth.identity.ClusterAccountStore;
 import berth.identity.Vault;
@@ -53,7 +57,7 @@ class PersonalLoginTest {
     private TestDatabase database;
     private ClusterAccountStore accounts;
     private Settings.Cluster cluster;
-    private SlurmGateway gateway;
+    private Link gateway;
     private String user;
 
     @BeforeEach
@@ -71,12 +75,17 @@ class PersonalLoginTest {
                 clusters: [{name: alpha, scheduler: slurm, login: %s, source: site, service: x, ssh: {host: 127.0.0.1, port: 2201, %s}}]
                 """.formatted(login, ssh.replace("KEYS", KEYS.toString())));
         cluster = Settings.load(new Home(home)).clusters().get(0);
-        gateway = new SlurmGateway(cluster, Optional.of(new Keyring(accounts, database.users(), new Vault(home))));
+        gateway = Connector.of(cluster)
+                .connect(
+                        cluster,
+                        new Surroundings(
+                                Optional.of(new Keyring(accounts, database.users(), new Vault(home))),
+                                Optional.empty()));
     }
 
     @AfterEach
     void disconnect() {
-        Optional.ofNullable(gateway).ifPresent(SlurmGateway::close);
+        Optional.ofNullable(gateway).ifPresent(Link::close);
         Optional.ofNullable(database).ifPresent(TestDatabase::close);
     }
 
@@ -221,8 +230,8 @@ class PersonalLoginTest {
 
     @Test
     void discoveryForUsersShowsTheQueuesOfOtherGroupsButNoHiddenOne() throws IOException {
-        connect("key", "user: berthtest1, keyFile: KEYS/berthtest1");
-        try {
+        TestBed.require();
+        try (Shell own = new Shell(TestBed.transport("alpha", "berthtest1"))) {
             TestBed.run(
                             "admin",
                             "alpha",
@@ -234,10 +243,10 @@ class PersonalLoginTest {
                     .ok();
             TestBed.run("admin", "alpha", "scontrol", "create", "partitionname=unseen", "nodes=alpha-n1", "hidden=yes")
                     .ok();
-            assertThat(Inventory.take(gateway.shell(), "~", true).partitions())
+            assertThat(Inventory.take(own, "~", true).partitions())
                     .contains("theirs AllowGroups=berthtest2")
                     .doesNotContain("unseen");
-            assertThat(Inventory.take(gateway.shell(), "~", false).partitions())
+            assertThat(Inventory.take(own, "~", false).partitions())
                     .contains("short")
                     .doesNotContain("theirs", "unseen");
         } finally {

@@ -38,6 +38,7 @@ class SettingsTest {
         assertThat(reader.read(CLUSTER).clusters())
                 .containsExactly(new Settings.Cluster(
                         "alpha",
+                        "slurm",
                         LoginMethod.SHARED,
                         new Ssh("localhost", 22, "berth", Path.of("/home/id_ed25519"), Path.of("/home/known_hosts")),
                         "~/berth",

@@ -88,6 +88,19 @@ public class ProfileRoutes {
         return profile.claim(cluster, wanted.getKey(), wanted.getValue()).toJson();
     }
 
+    /** The body is the proxy or the token itself. */
+    @PUT
+    @Path("accounts/{cluster}/credential")
+    public JsonObject giveCredential(@PathParam("cluster") String cluster, InputStream body) throws IOException {
+        return profile.giveCredential(cluster, Body.text(body)).toJson();
+    }
+
+    @DELETE
+    @Path("accounts/{cluster}/credential")
+    public void removeCredential(@PathParam("cluster") String cluster) {
+        profile.removeCredential(cluster);
+    }
+
     @POST
     @Path("accounts/{cluster}/test")
     public JsonObject test(@PathParam("cluster") String cluster) {

@@ -62,6 +62,16 @@ public class AccountPage {
         load();
     }
 
+    public void giveCredential(String cluster) throws IOException {
+        feedback.attempt("cluster-" + cluster, "", () -> profile.giveCredential(cluster, typed("credential")));
+        load();
+    }
+
+    public void removeCredential(String cluster) throws IOException {
+        feedback.attempt("cluster-" + cluster, "", () -> profile.removeCredential(cluster));
+        load();
+    }
+
     public void createToken() throws IOException {
         feedback.attempt(
                 "tokens",

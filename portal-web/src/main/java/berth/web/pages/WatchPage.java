@@ -1,7 +1,5 @@
 package berth.web.pages;
 
-import berth.text.Log;
-
 import berth.application.JobFile;
 import berth.application.Jobs;
 import berth.application.Refusal;

@@ -1,30 +1,32 @@
-package berth.runtime;
+package berth.connector;
 
+import berth.catalogue.Queue;
 import berth.placement.Standing;
-import berth.scheduler.Gateway;
 import berth.scheduler.Lane;
 import berth.scheduler.NoLogin;
 import berth.scheduler.Scheduler;
 import berth.settings.Settings;
 import berth.settings.Ssh;
+import berth.shell.BatchSystem;
 import berth.shell.Credentials;
 import berth.shell.Shell;
 import berth.shell.ShellScheduler;
+import berth.shell.SshKeys;
 import berth.shell.SshRoute;
 import berth.shell.SshTransport;
 import berth.shell.Transport;
-import berth.slurm.Associations;
-import berth.slurm.Slurm;
 import berth.text.Message;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The logins to one Slurm cluster: the portal's own, and one for each user who has used theirs. */
-final class SlurmGateway implements Gateway {
+/** The logins to one cluster over SSH: the portal's own, and one for each user who has used theirs. */
+final class SshLink implements Link {
     private record Personal(SshTransport ssh, Shell shell, Scheduler scheduler) {}
 
+    private final SshConnector connector;
     private final Settings.Cluster cluster;
     private final Optional<Keyring> keyring;
     private final SshRoute route;
@@ -33,7 +35,8 @@ final class SlurmGateway implements Gateway {
     private final Map<Lane.Person, Personal> personal = new ConcurrentHashMap<>();
 
     /** @param keyring empty where no user's job is run */
-    SlurmGateway(Settings.Cluster cluster, Optional<Keyring> keyring) {
+    SshLink(SshConnector connector, Settings.Cluster cluster, Optional<Keyring> keyring) {
+        this.connector = connector;
         this.cluster = cluster;
         this.keyring = keyring;
         route = new SshRoute(cluster.ssh());
@@ -41,19 +44,38 @@ final class SlurmGateway implements Gateway {
         shell = new Shell(
                 account.<Transport>map(each -> new SshTransport(route, Credentials.of(each), false))
                         .orElseGet(NoAccount::new),
-                Slurm.prologue(cluster.batch()));
-        Slurm slurm = new Slurm(shell, cluster.batch());
+                connector.prologue(cluster));
+        BatchSystem system = connector.batchSystem(cluster, shell);
         own = new ShellScheduler(
                 shell,
-                slurm,
+                system,
                 cluster.ssh().user(),
                 cluster.workDirOf(cluster.ssh().user()),
-                account.isPresent() ? slurm::ping : route::probe);
+                account.isPresent() ? system::ping : route::probe);
     }
 
-    /** As the portal's own account. */
-    Shell shell() {
-        return shell;
+    @Override
+    public Survey survey() {
+        return connector.survey(shell);
+    }
+
+    @Override
+    public void check(Checklist list, List<Queue> queues) {
+        cluster.ssh()
+                .caKeyFile()
+                .ifPresent(file -> list.attempt(
+                        cluster.name(),
+                        "authority",
+                        "mend.authority",
+                        () -> "TrustedUserCAKeys must hold " + SshKeys.authority(file)));
+        if (cluster.ssh().login().account().isPresent()) {
+            connector.check(list, cluster, shell, own, queues);
+        } else {
+            list.attempt(cluster.name(), "host", "mend.login", () -> {
+                own.ping();
+                return "the first host that users log in to shows its known key. The rest needs an account";
+            });
+        }
     }
 
     @Override
@@ -70,8 +92,7 @@ final class SlurmGateway implements Gateway {
     public Standing examine(Lane.Person person) throws IOException {
         Personal login = of(person);
         login.ssh().startAfresh();
-        Standing standing = Associations.ask(login.shell());
-        return cluster.batch().option("account").map(standing::charging).orElse(standing);
+        return connector.standing(cluster, login.shell());
     }
 
     private Personal of(Lane.Person person) {
@@ -83,7 +104,7 @@ final class SlurmGateway implements Gateway {
                     users,
                     new ShellScheduler(
                             users,
-                            new Slurm(users, cluster.batch()),
+                            connector.batchSystem(cluster, users),
                             person.account(),
                             cluster.workDirOf(person.account())));
         });

@@ -1,4 +1,4 @@
-package berth.runtime;
+package berth.connector;
 
 import berth.identity.ClusterAccount;
 import berth.identity.ClusterAccountStore;
@@ -17,8 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides whether a user may log in to a cluster as an account, and supplies the key or certificate for it. */
-record Keyring(ClusterAccountStore accounts, UserStore users, Vault vault) {
+/** Decides whether a user may log in to a cluster as an account, and supplies the key, certificate or credential for it. */
+public record Keyring(ClusterAccountStore accounts, UserStore users, Vault vault) {
     /** A key proves by itself which accounts it is good for. A certificate is good for whichever it is signed for, so only the present one is. */
     ClusterAccount permit(Settings.Cluster cluster, Lane.Person person) throws NoLogin {
         return accounts.find(ClusterAccount.idOf(person.userId(), cluster))
@@ -41,7 +41,12 @@ record Keyring(ClusterAccountStore accounts, UserStore users, Vault vault) {
         });
     }
 
-    Credentials forTransfers(String userId, String account) throws IOException {
+    /** The proxy or token that a user has given. Jobs belong to whom it named when they were accepted. */
+    public String credential(Settings.Cluster cluster, Lane.Person person) throws IOException {
+        return permit(cluster, person).privateKey(vault);
+    }
+
+    public Credentials forTransfers(String userId, String account) throws IOException {
         ClusterAccount own = accounts.find(ClusterAccount.forTransfers(userId).id())
                 .orElseThrow(() -> new NoLogin(Message.of("transfer.no-key").text()));
         return Credentials.of(account, "your key for transfers", () -> SshKeys.read("your key", own.privateKey(vault)));

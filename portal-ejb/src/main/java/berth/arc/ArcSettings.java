@@ -1,0 +1,102 @@
+package berth.arc;
+
+import berth.scheduler.NoLogin;
+import berth.settings.Home;
+import berth.settings.Reach;
+import berth.text.BadValue;
+import berth.text.Causes;
+import berth.text.Fields;
+import berth.text.Message;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The way to a compute element.
+ *
+ * @param url that of the service, which ends in {@code /arex} as a rule
+ * @param caDir the authorities to trust in the place of the system's
+ * @param delegate whether the compute element gets a proxy of its own for each job
+ */
+record ArcSettings(URI url, Optional<Path> proxyFile, Optional<Path> tokenFile, Optional<Path> caDir, boolean delegate)
+        implements Reach {
+    static final List<String> KEYS = List.of("url", "proxyFile", "tokenFile", "caDir", "delegate");
+
+    /** @param needsCredential whether the portal itself must be able to log in */
+    static ArcSettings read(Fields fields, Home home, boolean needsCredential) {
+        if (fields.has("proxyFile") && fields.has("tokenFile")) {
+            fields.error("tokenFile", "arc.one-credential");
+        } else if (needsCredential && !fields.has("proxyFile") && !fields.has("tokenFile")) {
+            fields.error("proxyFile", "arc.needs-credential");
+        }
+        return new ArcSettings(
+                fields.required("url", ArcSettings::url).orElse(URI.create("https://invalid")),
+                fields.text("proxyFile", home::resolve),
+                fields.text("tokenFile", home::resolve),
+                fields.text("caDir", home::resolve),
+                fields.text("delegate", Fields::flag).orElse(false));
+    }
+
+    private static URI url(String text) {
+        try {
+            URI url = new URI(text.replaceFirst("(/rest(/1\\.\\d)?)?/*$", ""));
+            if ("https".equals(url.getScheme())
+                    && url.getHost() != null
+                    && url.getPort() <= 65_535
+                    && url.getRawUserInfo() == null
+                    && url.getRawQuery() == null
+                    && url.getRawFragment() == null) {
+                return url.getRawPath().isEmpty() ? url.resolve("/arex") : url;
+            }
+        } catch (URISyntaxException e) {
+            throw new BadValue("arc.url");
+        }
+        throw new BadValue("arc.url");
+    }
+
+    String rest() {
+        return url + "/rest/1.0";
+    }
+
+    boolean hasCredential() {
+        return proxyFile.isPresent() || tokenFile.isPresent();
+    }
+
+    /** The portal's own, as it is now: something else renews the file. */
+    String credential() throws NoLogin {
+        Path file = proxyFile
+                .or(this::tokenFile)
+                .orElseThrow(() -> new NoLogin(Message.of("arc.no-credential").text()));
+        try {
+            return Files.readString(file, StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new NoLogin(Causes.of(e));
+        }
+    }
+
+    @Override
+    public String host() {
+        return url.getHost();
+    }
+
+    @Override
+    public String user() {
+        return hasCredential() ? "portal" : "";
+    }
+
+    @Override
+    public String address() {
+        return url.toString();
+    }
+
+    @Override
+    public List<Path> namedFiles() {
+        return Stream.of(proxyFile, tokenFile).flatMap(Optional::stream).toList();
+    }
+}

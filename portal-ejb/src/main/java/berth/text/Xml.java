@@ -1,0 +1,98 @@
+package berth.text;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.w3c.dom.Element;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** An element of a document from another server. Names are without their namespace. No document type is read, so nothing is fetched or expanded. */
+public final class Xml {
+    /** Servers put file names into XML whatever is in them. */
+    private static final Pattern FORBIDDEN =
+            Pattern.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\ufffe\\uffff]|&#x(?:[0-8BCEF]|1[0-9A-F]|FFF[EF]);");
+
+    private static final int DEEPEST = 100;
+
+    private final Element element;
+
+    private Xml(Element element) {
+        this.element = element;
+    }
+
+    public static Xml parse(String text) throws IOException {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            factory.setAttribute("jdk.xml.maxElementDepth", DEEPEST);
+            DocumentBuilder builder = factory.newDocumentBuilder();
+            builder.setErrorHandler(new DefaultHandler());
+            return new Xml(builder.parse(new InputSource(
+                            new StringReader(FORBIDDEN.matcher(text).replaceAll("\ufffd"))))
+                    .getDocumentElement());
+        } catch (ParserConfigurationException | SAXException e) {
+            throw new IOException("the reply is not the XML that was expected: " + Causes.of(e), e);
+        }
+    }
+
+    /** An element that holds exactly this text, on one line. */
+    public static String element(String name, Object text) {
+        String escaped = text.toString()
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\n", "&#10;")
+                .replace("\r", "&#13;");
+        return "<" + name + ">" + escaped + "</" + name + ">";
+    }
+
+    public String name() {
+        return element.getLocalName();
+    }
+
+    public String text() {
+        return element.getTextContent();
+    }
+
+    public Optional<String> attribute(String name) {
+        return Optional.of(element.getAttribute(name)).filter(value -> !value.isEmpty());
+    }
+
+    public List<Xml> children() {
+        List<Xml> children = new ArrayList<>();
+        for (org.w3c.dom.Node node = element.getFirstChild(); node != null; node = node.getNextSibling()) {
+            if (node instanceof Element child) {
+                children.add(new Xml(child));
+            }
+        }
+        return children;
+    }
+
+    public List<Xml> children(String name) {
+        return children().stream().filter(child -> child.name().equals(name)).toList();
+    }
+
+    /** At any depth, but not within each other. */
+    public List<Xml> find(String name) {
+        return name().equals(name)
+                ? List.of(this)
+                : children().stream()
+                        .flatMap(child -> child.find(name).stream())
+                        .toList();
+    }
+
+    /** That of the first such child, without the space around it. */
+    public Optional<String> textOf(String child) {
+        return children(child).stream().findFirst().map(found -> found.text().strip());
+    }
+}
