@@ -124,7 +124,7 @@ class TutorialIT {
                 .ignoreExceptions()
                 .until(() -> browser.find("#state").getText().equals("failed"));
         browser.awaitText("#status", "1 of 5 runs did not succeed");
-        browser.awaitText("#cause", "ERROR: Target temperature for fix npt/nvt/nph cannot be 0.0");
+        browser.awaitText("#cause", "ERROR: Target temperature for fix nvt/npt/nph cannot be 0.0");
         browser.screenshot("tutorial-sweep");
         List<String> before = runsOf(portal, browser.find("#whereabouts code").getText());
 

@@ -5,7 +5,11 @@ import berth.shell.Bash;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -15,11 +19,32 @@ import java.util.stream.Stream;
  * @param digits how many of the token's last digits are the index
  */
 record JobArray(List<Ticket> runs, int digits) {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,3})(?:-(\\d{1,3})(?::([1-9]\\d{0,2}))?)?");
+
     /** Of the job with this id, whose name ends thus. */
     static String token(String named, String id) {
         int missing = named.contains("-") ? Ticket.RUN_DIGITS - (named.length() - named.indexOf('-') - 1) : 0;
         String index = id.contains("_") ? id.substring(id.indexOf('_') + 1) : "";
         return index.isEmpty() ? named : named + "0".repeat(Math.max(0, missing - index.length())) + index;
+    }
+
+    /** The ids that one such as {@code 12_[0-20:2,25%4]} stands for. Any other stands for itself. */
+    static Stream<String> elements(String id) {
+        int open = id.indexOf('[');
+        if (open < 0) {
+            return Stream.of(id);
+        }
+        return Stream.of(id.substring(open + 1).split("[]%]", 2)[0].split(",", -1))
+                .map(RANGE::matcher)
+                .filter(Matcher::matches)
+                .flatMapToInt(range -> {
+                    int last = Integer.parseInt(Objects.requireNonNullElse(range.group(2), range.group(1)));
+                    int step = Integer.parseInt(Objects.requireNonNullElse(range.group(3), "1"));
+                    return IntStream.iterate(
+                            Integer.parseInt(range.group(1)), index -> index <= last, index -> index + step);
+                })
+                .distinct()
+                .mapToObj(index -> id.substring(0, open) + index);
     }
 
     static String stem(Ticket run, int digits) {

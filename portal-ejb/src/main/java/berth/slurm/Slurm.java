@@ -94,9 +94,10 @@ public final class Slurm implements BatchSystem {
 
     @Override
     public List<Copy> list() throws IOException {
+        // Not with --array, by which Slurm 22.05 leaves out the last of elements at even steps.
         return SlurmReplies.queue(shell.runAfterLogin(
                 CLEAN
-                        + "SLURM_TIME_FORMAT=%s attempt squeue --user=\"$UID\" --all --array --states=all --noheader --Format='JobArrayID:0|,State:0|,exit_code:0|,Reason:0|,Name:0|,StartTime:0'",
+                        + "SLURM_BITSTR_LEN=0 SLURM_TIME_FORMAT=%s attempt squeue --user=\"$UID\" --all --states=all --noheader --Format='JobArrayID:0|,State:0|,exit_code:0|,Reason:0|,Name:0|,StartTime:0'",
                 Reply::succeeded));
     }
 

@@ -23,8 +23,8 @@ final class SlurmReplies {
     static final String ALIAS = "berth: also job ";
 
     private static final Pattern ID = Pattern.compile("^(\\d+)(?:;\\S+)?$", Pattern.MULTILINE);
-    private static final Pattern QUEUE_ROW =
-            Pattern.compile("(\\d+(?:_\\d{1,3})?)\\|(\\w+)\\|(\\d{1,3}:\\d{1,3}|\\d{1,9})?[^|]*\\|(.*)\\|" + NAME
+    private static final Pattern QUEUE_ROW = Pattern.compile(
+            "(\\d+(?:_\\d{1,3}|_\\[[\\d,:%-]+])?)\\|(\\w+)\\|(\\d{1,3}:\\d{1,3}|\\d{1,9})?[^|]*\\|(.*)\\|" + NAME
                     + "(?:\\|(\\d{1,11})?[^|]*)?");
     private static final Pattern ACCOUNTING_ROW =
             Pattern.compile("(\\d+(?:_\\d{1,3}|_\\[[^|]*)?)\\|(\\w+)[^|]*\\|(\\d{1,3}):(\\d{1,3})\\|" + NAME);
@@ -61,20 +61,17 @@ final class SlurmReplies {
 
     static List<BatchSystem.Copy> queue(String output) {
         return rows(output, QUEUE_ROW)
-                .map(row -> {
-                    Optional<Integer> exitCode =
-                            Optional.ofNullable(row.group(3)).map(SlurmReplies::listedExitCode);
-                    return new BatchSystem.Copy(
-                            JobArray.token(row.group(5), row.group(1)),
-                            row.group(1),
-                            status(
-                                    row.group(2),
-                                    exitCode,
-                                    new BatchSystem.Pending(
-                                            Reasons.of(row.group(4)),
-                                            Optional.ofNullable(row.group(6))
-                                                    .map(Long::parseLong)
-                                                    .map(Instant::ofEpochSecond))));
+                .flatMap(row -> {
+                    BatchSystem.Status status = status(
+                            row.group(2),
+                            Optional.ofNullable(row.group(3)).map(SlurmReplies::listedExitCode),
+                            new BatchSystem.Pending(
+                                    Reasons.of(row.group(4)),
+                                    Optional.ofNullable(row.group(6))
+                                            .map(Long::parseLong)
+                                            .map(Instant::ofEpochSecond)));
+                    return JobArray.elements(row.group(1))
+                            .map(id -> new BatchSystem.Copy(JobArray.token(row.group(5), id), id, status));
                 })
                 .toList();
     }
@@ -154,7 +151,7 @@ final class SlurmReplies {
         } else if (says.test(
                 "\\*\\*\\* (JOB " + job + "|STEP " + job + "\\.\\w+) ON \\S+ CANCELLED AT \\S+ DUE TO TIME LIMIT")) {
             return Optional.of(Ending.TIMED_OUT);
-        } else if (says.test(cancelled + "\\*\\*\\*")) {
+        } else if (says.test(cancelled + "(DUE to SIGNAL [\\w ]+)?\\*\\*\\*")) {
             return Optional.of(Ending.CANCELLED);
         } else if (says.test(cancelled + "DUE TO NODE FAILURE")) {
             return Optional.of(Ending.NODE_FAILED);

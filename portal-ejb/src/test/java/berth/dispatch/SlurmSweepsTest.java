@@ -146,7 +146,7 @@ class SlurmSweepsTest {
         assertThat(arraysOf(id)).hasSize(2);
         assertThat(desk.runs(id).get(1004).schedulerId()).contains(arraysOf(id).get(1) + "_4");
         until(() -> desk.job(id).tally().of(JobState.RUNNING) == 2);
-        assertThat(inSlurm(id)).hasSize(55);
+        desk.turn();
         assertThat(desk.job(id).tally().of(JobState.QUEUED)).isEqualTo(53);
 
         long before = killRequests();

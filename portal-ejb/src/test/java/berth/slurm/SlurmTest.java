@@ -100,14 +100,31 @@ class SlurmTest {
             delimiter = '|',
             value = {
                 "*** JOB 12 ON n1 CANCELLED AT 2026-01-01T00:00:00 DUE TO TIME LIMIT ***|TIMED_OUT",
-                        "*** JOB 12 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***|CANCELLED",
+                "*** JOB 12 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***|CANCELLED",
+                "*** JOB 12 ON n1 CANCELLED AT 2026-01-01T00:00:00 DUE to SIGNAL Terminated ***|CANCELLED",
                 "Detected 1 oom-kill event(s) in StepId=12.0 cgroup.|OUT_OF_MEMORY",
-                        "Detected 1 oom_kill event in StepId=12.batch.|OUT_OF_MEMORY",
+                "Detected 1 oom_kill event in StepId=12.batch.|OUT_OF_MEMORY",
                 "*** JOB 123 ON n1 CANCELLED AT 2026-01-01T00:00:00 DUE TO TIME LIMIT ***|",
-                        "*** STEP 12.0 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***|"
+                "*** STEP 12.0 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***|"
             })
     void killIsReadFromStderrOnlyForThisJob(String line, Ending ending) {
         assertThat(SlurmReplies.killIn("slurmstepd: error: " + line, "12")).isEqualTo(Optional.ofNullable(ending));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"768, 3", "9, 137", "3:0, 3", "0:9, 137"})
+    void exitCodeIsReadAsOldAndNewVersionsListIt(String listed, int code) {
+        assertThat(SlurmReplies.queue("CLUSTER: odd\n2|FAILED|" + listed + "|NonZeroExitCode|berth-a|1798269692"))
+                .extracting(BatchSystem.Copy::status)
+                .containsExactly(new BatchSystem.Over(Ending.EXITED, Optional.of(code)));
+    }
+
+    @Test
+    void rowOfWaitingElementsStandsForEachOfThem() {
+        assertThat(SlurmReplies.queue(
+                        "7_[0-10:5]|PENDING|0|None|berth-a-1|N/A\n8_[1,98-99%2]|CANCELLED|0:0|None|berth-b-0|5"))
+                .map(copy -> copy.id() + " " + copy.token())
+                .containsExactly("7_0 a-1000", "7_5 a-1005", "7_10 a-1010", "8_1 b-0001", "8_98 b-0098", "8_99 b-0099");
     }
 
     @Test
