@@ -324,6 +324,7 @@ class StudyPagesIT {
         browser.click("#save-preferences");
         browser.awaitText("h1", "учётная запись");
         assertThat(browser.find("body").getCssValue("background-color")).isEqualTo("rgba(17, 24, 28, 1)");
+        assertThat(browser.find("[name=theme]").getCssValue("background-color")).isEqualTo("rgba(26, 36, 42, 1)");
 
         browser.open("/job.xhtml?id=" + id);
         browser.awaitText("#status", "ошибка\nНеуспешных запусков: 1 из 2.");
