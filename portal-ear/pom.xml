@@ -97,25 +97,57 @@
                 <layer>ejb-lite</layer>
                 <layer>jpa</layer>
                 <layer>jsf</layer>
-                <layer>jaxrs</layer>
                 <layer>ee-security</layer>
                 <layer>ee-concurrency</layer>
                 <layer>mail</layer>
                 <layer>management</layer>
                 <layer>deployment-scanner</layer>
               </layers>
+              <excludedLayers>
+                <layer>bean-validation</layer>
+                <layer>core-management</layer>
+                <layer>git-history</layer>
+                <layer>security-manager</layer>
+              </excludedLayers>
               <skipDeployment>true</skipDeployment>
               <packaging-scripts>
                 <packaging-script>
                   <resolve-expressions>false</resolve-expressions>
                   <scripts>
                     <script>src/main/server/berth.cli</script>
+                    <script>src/main/server/site.cli</script>
                   </scripts>
                   <java-opts>
                     <java-opt>-Ddrivers=${project.build.directory}/drivers</java-opt>
                   </java-opts>
                 </packaging-script>
               </packaging-scripts>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <id>release</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/release/archive.xml</descriptor>
+              </descriptors>
+              <finalName>berth-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGroupName>root</overrideGroupName>
             </configuration>
           </execution>
         </executions>
@@ -245,6 +277,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>com.networknt</groupId>
+          <artifactId>json-schema-validator</artifactId>
+          <version>3.0.9</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.icegreen</groupId>
           <artifactId>greenmail</artifactId>
         </dependency>
@@ -265,6 +303,42 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <profile>
+      <!-- The full WildFly that a site would have, for ReleaseIT. It is a large download. -->
+      <id>site</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>site</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.wildfly</groupId>
+                      <artifactId>wildfly-dist</artifactId>
+                      <version>${wildfly.version}</version>
+                      <type>zip</type>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/site</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

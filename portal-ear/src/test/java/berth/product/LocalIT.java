@@ -1,13 +1,17 @@
 package berth.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import berth.description.JobDescription;
+import berth.description.JobType;
 import berth.support.Requires;
 import berth.support.Run;
 import berth.text.Json;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -277,5 +281,68 @@ class LocalIT extends ClusterContract {
             browser.awaitText("#state", "succeeded");
             browser.awaitText("#logs", "pi is about 3.14159");
         }
+    }
+
+    @Test
+    void openApiDocumentHasEveryRouteAndNoOther() throws Exception {
+        assertThat(portal.document().routes())
+                .containsExactlyInAnyOrderElementsOf(Routes.all().stream()
+                        .filter(route -> route.contains(" /api/"))
+                        .toList());
+    }
+
+    @Test
+    void answerThatStraysFromTheDocumentIsNoticed() {
+        URI files = URI.create("/api/v1/jobs/a/files");
+        String right = "{\"files\": [{\"path\": \"a\", \"size\": 1}]}";
+        ApiDocument document = portal.document();
+
+        assertThat(document.faults("GET", files, 200, "application/json", right))
+                .isEmpty();
+        assertThat(List.of(right.replace("1", "null"), right.replace("1", "1, \"more\": 2"), "{}"))
+                .allSatisfy(wrong -> assertThat(document.faults("GET", files, 200, "application/json", wrong))
+                        .hasSize(1));
+        assertThat(document.faults("GET", files, 201, "application/json", right))
+                .hasSize(1);
+        assertThat(document.faults("GET", files, 404, "text/html", "")).hasSize(1);
+        assertThat(document.faults("GET", URI.create(files + "?more=2"), 200, "application/json", right))
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+true  | {"executable": "x", "jobType": "mpi", "count": 8, "ranksPerNode": "auto", "walltime": "1h 30min", "memory": "1,5G"}
+true  | {"script": "x", "walltime": "01:30:00", "arguments": [1, true], "input": [{"from": "a", "to": "b"}], "output": "c"}
+true  | {"script": "x", "walltime": "2-12:00:00", "parameters": {"T": "1..3", "P": [1, 2]}, "restartable": true}
+true  | {"script": "x", "walltime": "PT2H", "parameters": [{"T": 1}], "environment": {"A": 1}, "after": ["abc"]}
+false | {"executable": "x", "script": "x"}
+false | {"name": "x"}
+false | {"script": "x", "waltime": "1h"}
+false | {"script": "x", "walltime": "10:00"}
+false | {"script": "x", "memory": 4000}
+false | {"script": "x", "jobType": "omp", "count": 0}
+false | {"script": "x", "jobType": "gpu"}
+false | {"script": "x", "environment": {"SLURM_X": 1}}
+false | {"script": "x", "input": [{"to": "b"}]}
+""")
+    void jobSchemaJudgesAsThePortalDoes(boolean valid, String job) throws Exception {
+        assertThat(portal.document().faults(jobSchema(), job).isEmpty()).isEqualTo(valid);
+        assertThat(catchThrowable(() -> JobDescription.parse(job)) == null).isEqualTo(valid);
+    }
+
+    @Test
+    void jobSchemaHasEveryFieldAndTakesTheExamples() throws Exception {
+        assertThat(jobSchema().getJsonObject("properties").keySet()).containsExactlyElementsOf(JobDescription.FIELDS);
+        for (JobType type : JobType.values()) {
+            JobDescription example =
+                    JobDescription.parse(Files.readString(Requires.CHECKOUT.resolve("examples/" + type + ".yaml")));
+            assertThat(portal.document()
+                            .faults(jobSchema(), Json.value(example.fields()).toString()))
+                    .isEmpty();
+        }
+    }
+
+    private static JsonObject jobSchema() throws Exception {
+        return Portal.json(portal.send(portal.anonymous("/api/v1/job.schema.json")), 200);
     }
 }

@@ -38,6 +38,7 @@ final class Portal implements AutoCloseable {
     String password;
     private final HttpClient http;
     private Process process;
+    private ApiDocument document;
 
     Portal(Path home, String settings) throws IOException {
         this.home = Files.createDirectories(home);
@@ -59,13 +60,13 @@ final class Portal implements AutoCloseable {
         }
     }
 
+    ProcessHandle server() {
+        return process.children().findFirst().orElseThrow();
+    }
+
     /** The TCP ports that the server listens on. */
     List<Integer> ports() throws IOException {
-        String sockets = Run.of(
-                        "ls",
-                        "-l",
-                        "/proc/" + process.children().findFirst().orElseThrow().pid() + "/fd/")
-                .out();
+        String sockets = Run.of("ls", "-l", "/proc/" + server().pid() + "/fd/").out();
         return Run.of("cat", "/proc/net/tcp", "/proc/net/tcp6")
                 .out()
                 .lines()
@@ -106,6 +107,10 @@ final class Portal implements AutoCloseable {
                 .matcher(printed)
                 .results()
                 .forEach(found -> password = found.group(1));
+        document = new ApiDocument(json(
+                http.sendAsync(anonymous("/api/v1/openapi.json").build(), HttpResponse.BodyHandlers.ofString())
+                        .join(),
+                200));
         return printed;
     }
 
@@ -168,7 +173,22 @@ final class Portal implements AutoCloseable {
     }
 
     HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+        return checked(unchecked(request));
+    }
+
+    /** For a benchmark, whose clock must not count the check. */
+    HttpResponse<String> unchecked(HttpRequest.Builder request) throws Exception {
         return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Every answer of the API must be as the OpenAPI document says. */
+    HttpResponse<String> checked(HttpResponse<String> answer) {
+        document.check(answer);
+        return answer;
+    }
+
+    ApiDocument document() {
+        return document;
     }
 
     HttpResponse<String> post(String route, String yaml, String... headers) throws Exception {

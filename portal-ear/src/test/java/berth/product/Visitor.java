@@ -112,9 +112,9 @@ final class Visitor {
         if (api && !token.isEmpty()) {
             request.header("Authorization", "Bearer " + token);
         }
-        return http.send(
+        return portal.checked(http.send(
                 (headers.length == 0 ? request : request.headers(headers)).build(),
-                HttpResponse.BodyHandlers.ofString());
+                HttpResponse.BodyHandlers.ofString()));
     }
 
     static String find(String pattern, String text) {

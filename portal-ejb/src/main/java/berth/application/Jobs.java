@@ -147,7 +147,10 @@ public class Jobs {
 
     /** Of a sweep or a run that has been retried, the sweep as it is now. */
     public Optional<Job> successor(String id) {
-        Job job = find(id);
+        return successorOf(find(id));
+    }
+
+    private Optional<Job> successorOf(Job job) {
         return job.isListed()
                 ? Optional.empty()
                 : Optional.of(studies.latest(job))
@@ -157,6 +160,13 @@ public class Jobs {
                                                 .get(job.runNumber() - 1)
                                                 .id()
                                                 .equals(job.id())));
+    }
+
+    public record Details(JobRecord record, List<JobEvent> events, Optional<Job> successor) {}
+
+    public Details details(String id) {
+        Job job = find(id);
+        return new Details(store.record(job.id()), store.events(job.id()), successorOf(job));
     }
 
     public List<JobEvent> events(String id) {

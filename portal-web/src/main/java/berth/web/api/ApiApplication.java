@@ -19,6 +19,7 @@ public class ApiApplication extends Application {
                 ProfileRoutes.class,
                 UserRoutes.class,
                 AuditRoutes.class,
+                DocumentRoutes.class,
                 Problems.class);
     }
 }

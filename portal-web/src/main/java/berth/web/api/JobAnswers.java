@@ -25,8 +25,9 @@ public class JobAnswers {
     }
 
     JsonObject detailed(Job job) {
-        JobRecord record = jobs.record(job.id());
-        List<JsonObject> events = jobs.events(job.id()).stream()
+        Jobs.Details details = jobs.details(job.id());
+        JobRecord record = details.record();
+        List<JsonObject> events = details.events().stream()
                 .map(event -> Json.object(
                         "at",
                         event.time(),
@@ -49,6 +50,6 @@ public class JobAnswers {
                         "warnings",
                         Json.objects(record.plan(), "warnings"),
                         "retriedAs",
-                        jobs.successor(job.id()).map(Job::id)));
+                        details.successor().map(Job::id)));
     }
 }

@@ -44,7 +44,8 @@ public class Authentication implements HttpAuthenticationMechanism {
 
     private static final Pattern OPEN = Pattern.compile("/login\\.xhtml|/error\\.xhtml|/oidc/(start|callback)");
     /** The same for everybody, so they need not wait for the database. */
-    private static final Pattern PUBLIC = Pattern.compile("/health/(ready|live)|/jakarta\\.faces\\.resource/.*");
+    private static final Pattern PUBLIC = Pattern.compile(
+            "/health/(ready|live)|/api/v1/(openapi|job\\.schema)\\.json|/jakarta\\.faces\\.resource/.*");
 
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 

@@ -1,0 +1,1076 @@
+# Served as /api/v1/openapi.json, with job.schema.yaml as the schema JobDescription. The product tests hold each answer to it.
+openapi: 3.1.0
+info:
+  title: Berth
+  version: "1"
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+  description: >-
+    Plans, runs and follows jobs on several clusters. A body may be JSON or YAML. Texts for people follow Accept-Language (en, ru).
+    What is not published, open, unlimited or not measured is null. Ids and cursors are opaque, and codes are open lists.
+    Clients must ignore members that they do not know.
+servers: [{url: /api/v1}]
+security: [{token: []}]
+
+paths:
+  /queues:
+    get:
+      tags: [plans]
+      operationId: listQueues
+      summary: "The queues, by id"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Queues"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /plans:
+    post:
+      tags: [plans]
+      operationId: planJob
+      summary: "Where a job would run, and why not elsewhere. It takes no files, so a table of parameters must be in it as text"
+      requestBody: {$ref: "#/components/requestBodies/Description"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /imports:
+    post:
+      tags: [plans]
+      operationId: importJob
+      summary: "A Slurm, PBS, Grid Engine or xRSL job file as a description"
+      requestBody: {$ref: "#/components/requestBodies/Script"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Imported"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs:
+    post:
+      tags: [jobs]
+      operationId: submitJob
+      summary: "Accepts a job, and answers once it is stored"
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ahead"
+      requestBody: {$ref: "#/components/requestBodies/Submission"}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      tags: [jobs]
+      operationId: listJobs
+      summary: "Your jobs, newest first. A sweep is one item"
+      parameters:
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/label"
+        - $ref: "#/components/parameters/parent"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Jobs"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs.csv:
+    get:
+      tags: [jobs]
+      operationId: exportJobs
+      summary: "All that is found, with a sweep's runs in its place"
+      parameters:
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/label"
+        - $ref: "#/components/parameters/zone"
+      responses:
+        "200": {description: OK, content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/bulk:
+    post:
+      tags: [jobs]
+      operationId: changeJobs
+      summary: Does one thing to many jobs
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Bulk"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/BulkResult"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [jobs]
+      operationId: getJob
+      summary: One job
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      tags: [jobs]
+      operationId: remarkJob
+      summary: Replaces its labels or notes. Null empties one
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Remarks"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [jobs]
+      operationId: deleteJob
+      summary: Deletes a finished job and its files. A run goes only with its sweep
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/description:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [jobs]
+      operationId: describeJob
+      summary: Its description
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Described"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/report:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [jobs]
+      operationId: reportJob
+      summary: "What it used, why it failed, and advice"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/cancel:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: cancelJob
+      summary: "Cancels it. Safe to repeat, in any state"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/fetch:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: fetchJob
+      summary: Tries again to bring back its outputs. Safe to repeat
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/again:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: repeatJob
+      summary: Submits it anew with the same files
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ahead"
+      requestBody: {$ref: "#/components/requestBodies/Change"}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/continue:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: continueJob
+      summary: "Submits it anew, in a copy of its working directory"
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ahead"
+      requestBody: {$ref: "#/components/requestBodies/Change"}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/retry:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: retryJob
+      summary: "Repeats one run, or those of a sweep that did not succeed. The sweep gets a new id"
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ahead"
+      requestBody: {$ref: "#/components/requestBodies/Change"}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/replan:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: replanJob
+      summary: "Cancels a job that has not started, and submits it to another cluster. Repeated, it gives the same new job"
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /usage:
+    get:
+      tags: [jobs]
+      operationId: getUsage
+      summary: "Your core-hours by month and cluster, for 24 months"
+      parameters:
+        - $ref: "#/components/parameters/zone"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /usage.csv:
+    get:
+      tags: [jobs]
+      operationId: exportUsage
+      summary: The same as CSV
+      parameters:
+        - $ref: "#/components/parameters/zone"
+      responses:
+        "200": {description: OK, content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/files:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [files]
+      operationId: listFiles
+      summary: "The two logs, and the outputs once the job is done"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Files"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [files]
+      operationId: deleteFiles
+      summary: "Deletes a finished job's inputs, outputs and logs from the portal"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/files/{path}:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/path"}]
+    get:
+      tags: [files]
+      operationId: getFile
+      summary: One file. The logs can be read while the job runs
+      parameters:
+        - $ref: "#/components/parameters/range"
+      responses:
+        "200": {description: OK, content: {"*/*": {}}}
+        "206": {description: The range, content: {"*/*": {}}}
+        "416": {description: The range begins past the end}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/work:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [files]
+      operationId: listWork
+      summary: "Up to 2,000 files of the working directory on the cluster"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Files"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/work/{path}:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/path"}]
+    get:
+      tags: [files]
+      operationId: getWorkFile
+      summary: One file of the working directory
+      parameters:
+        - $ref: "#/components/parameters/range"
+      responses:
+        "200": {description: OK, content: {"*/*": {}}}
+        "206": {description: The range, content: {"*/*": {}}}
+        "416": {description: The range begins past the end}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/series:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [files]
+      operationId: getSeries
+      summary: The points of a plot
+      parameters:
+        - $ref: "#/components/parameters/file"
+        - $ref: "#/components/parameters/column"
+        - $ref: "#/components/parameters/pattern"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Series"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/archive:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [files]
+      operationId: getArchive
+      summary: "A job that is done, or a sweep as far as it has come"
+      responses:
+        "200": {description: OK, content: {application/zip: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /uploads:
+    post:
+      tags: [files]
+      operationId: openUpload
+      summary: "Opens an upload. It lives on one node, until a job has it or it has been idle for 12 hours"
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /uploads/{upload}:
+    parameters: [{$ref: "#/components/parameters/upload"}]
+    delete:
+      tags: [files]
+      operationId: dropUpload
+      summary: Drops it
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /uploads/{upload}/{path}:
+    parameters: [{$ref: "#/components/parameters/upload"}, {$ref: "#/components/parameters/path"}]
+    get:
+      tags: [files]
+      operationId: getReceived
+      summary: Where to go on with a file that is not whole
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Received"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [files]
+      operationId: sendFile
+      summary: Adds the body to a file
+      parameters:
+        - $ref: "#/components/parameters/size"
+        - $ref: "#/components/parameters/offset"
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Received"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /templates:
+    get:
+      tags: [templates]
+      operationId: listTemplates
+      summary: "Yours, the shared and the shipped ones"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Templates"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [templates]
+      operationId: saveTemplate
+      summary: Saves the text in the body
+      parameters:
+        - $ref: "#/components/parameters/shared"
+      requestBody: {required: true, content: {application/yaml: {}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Template"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /templates/{template}:
+    parameters: [{$ref: "#/components/parameters/template"}]
+    get:
+      tags: [templates]
+      operationId: getTemplate
+      summary: One template
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Template"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [templates]
+      operationId: replaceTemplate
+      summary: Replaces its text
+      parameters:
+        - $ref: "#/components/parameters/shared"
+      requestBody: {required: true, content: {application/yaml: {}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Template"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [templates]
+      operationId: deleteTemplate
+      summary: Deletes it
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /templates/{template}/fill:
+    parameters: [{$ref: "#/components/parameters/template"}]
+    post:
+      tags: [templates]
+      operationId: fillTemplate
+      summary: "The description for these values, by name"
+      requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Described"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me:
+    get:
+      tags: [account]
+      operationId: getMe
+      summary: You
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/preferences:
+    patch:
+      tags: [account]
+      operationId: prefer
+      summary: "Changes those in the body, and gives all. Empty text means that none is chosen"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Preferences"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Preferences"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/transfer-key:
+    post:
+      tags: [account]
+      operationId: newTransferKey
+      summary: Makes a new key for SFTP servers
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/TransferKey"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/tokens:
+    get:
+      tags: [account]
+      operationId: listTokens
+      summary: Your tokens
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/tokens/{id}:
+    parameters: [{$ref: "#/components/parameters/token"}]
+    delete:
+      tags: [account]
+      operationId: revokeToken
+      summary: Revokes one
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/accounts/{cluster}:
+    parameters: [{$ref: "#/components/parameters/cluster"}]
+    put:
+      tags: [account]
+      operationId: claimAccount
+      summary: "For a login by key. Names your account, and makes a key if there is none"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/accounts/{cluster}/credential:
+    parameters: [{$ref: "#/components/parameters/cluster"}]
+    put:
+      tags: [account]
+      operationId: giveCredential
+      summary: For a compute element. Stores and tests the proxy or token in the body
+      requestBody: {required: true, content: {text/plain: {}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [account]
+      operationId: removeCredential
+      summary: Removes it
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /me/accounts/{cluster}/test:
+    parameters: [{$ref: "#/components/parameters/cluster"}]
+    post:
+      tags: [account]
+      operationId: testAccount
+      summary: Tests the connection. A failure is in "problem"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/give-up:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [admin]
+      operationId: giveUpJob
+      summary: "Stops waiting for its dead cluster, or for its owner's login"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users:
+    get:
+      tags: [admin]
+      operationId: listUsers
+      summary: All users
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Users"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [admin]
+      operationId: createUser
+      summary: "Makes a local user, and gives their password"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewUser"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      tags: [admin]
+      operationId: getUser
+      summary: One user
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      tags: [admin]
+      operationId: changeUser
+      summary: Changes what is in the body
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/UserChange"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}/password:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    post:
+      tags: [admin]
+      operationId: resetPassword
+      summary: Gives a new password
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Password"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /users/{name}/accounts/{cluster}:
+    parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/cluster"}]
+    put:
+      tags: [admin]
+      operationId: assignAccount
+      summary: Assigns and tests the account for certificates
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Assignment"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [admin]
+      operationId: unassignAccount
+      summary: Takes an account or a key away
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    get:
+      tags: [admin]
+      operationId: listAudit
+      summary: "The audit log, newest first"
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/action"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AuditEvents"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit.csv:
+    get:
+      tags: [admin]
+      operationId: exportAudit
+      summary: All that is found
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/action"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+      responses:
+        "200": {description: OK, content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /database:
+    get:
+      tags: [admin]
+      operationId: dumpDatabase
+      summary: The rows of a backup
+      responses:
+        "200": {description: OK, content: {application/jsonl: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /openapi.json:
+    get:
+      tags: [documents]
+      operationId: getOpenApi
+      summary: This document
+      security: []
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /job.schema.json:
+    get:
+      tags: [documents]
+      operationId: getJobSchema
+      summary: The JSON Schema of a job description
+      security: []
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Users make tokens on their account page}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}, description: The id of a job}
+    path: {name: path, in: path, required: true, schema: {type: string}, description: The name of a file. Its slashes are not encoded}
+    upload: {name: upload, in: path, required: true, schema: {type: string}, description: The id of an upload}
+    template: {name: template, in: path, required: true, schema: {type: string}, description: The id of a template}
+    cluster: {name: cluster, in: path, required: true, schema: {type: string}, description: Its name in the settings}
+    name: {name: name, in: path, required: true, schema: {type: string}, description: A user's name}
+    token: {name: id, in: path, required: true, schema: {type: string}, description: The id of a token}
+    state: {name: state, in: query, schema: {type: string}, description: "States, with commas. \"active\" is any that is no ending"}
+    q: {name: q, in: query, schema: {type: string}, description: Text to look for}
+    label: {name: label, in: query, schema: {type: string}, description: Only jobs with this label}
+    parent: {name: parent, in: query, schema: {type: string}, description: "A sweep, for its runs"}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}, description: The size of a page}
+    cursor: {name: cursor, in: query, schema: {type: string}, description: The last "next"}
+    zone: {name: zone, in: query, schema: {type: string}, description: "Else that of your preferences, else UTC"}
+    ahead: {name: upload, in: query, schema: {type: string}, description: The id of an upload that holds the files}
+    shared: {name: shared, in: query, schema: {type: boolean}, description: For admins. Whether all users are offered it}
+    size: {name: size, in: query, schema: {type: integer}, description: Of the whole file}
+    offset: {name: offset, in: query, schema: {type: integer}, description: "0, or what has come"}
+    action: {name: action, in: query, schema: {type: string}, description: Only this action}
+    from: {name: from, in: query, schema: {type: string}, description: "The first day, as 2026-01-31"}
+    to: {name: to, in: query, schema: {type: string}, description: The last day}
+    file: {name: path, in: query, schema: {type: string}, description: The file to read. By default stdout.txt}
+    column: {name: column, in: query, schema: {type: string}, description: The name of a column}
+    pattern: {name: pattern, in: query, schema: {type: string}, description: A regular expression with a group for y}
+    key: {name: Idempotency-Key, in: header, schema: {type: string}, description: "Repeating it returns the same job, so a request whose answer was lost can be sent again"}
+    range: {name: Range, in: header, schema: {type: string}, description: One range of bytes}
+
+  requestBodies:
+    Description:
+      required: true
+      content:
+        application/json: &description {schema: {$ref: "#/components/schemas/JobDescription"}}
+        application/yaml: *description
+    Submission:
+      required: true
+      content:
+        application/json: *description
+        application/yaml: *description
+        multipart/form-data: &parts
+          schema:
+            type: object
+            properties:
+              job: {type: string, description: As the whole body would be without files}
+              file: {type: array, items: {type: string, format: binary}, description: A filename may hold directories}
+    Change:
+      description: A merge patch on the description, which may be empty. Files replace those of the same name
+      content:
+        application/json: {schema: {type: object}}
+        multipart/form-data: *parts
+    Script:
+      required: true
+      content:
+        text/plain: {}
+        application/json: {schema: {type: object, required: [script], properties: {script: {type: string}}}}
+
+  responses:
+    Problem:
+      description: |
+        An RFC 9457 problem.
+
+        - 400: bad input.
+        - 401: no valid token.
+        - 403: only for admins, or for the owner.
+        - 404: no such thing, or another user's.
+        - 409: the Idempotency-Key was used with other content, or the job, user or cluster does not allow this.
+        - 413, 429: past a limit.
+        - 422: nothing fits. The problem also holds the members of the plan.
+        - 503: no source has been read yet, or the database, the file store or a cluster does not answer.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    State: {type: string, enum: [accepted, staging-in, queued, running, staging-out, succeeded, failed, timed-out, cancelled, lost]}
+    Verdict: {type: string, enum: [fits, unknown, "no"]}
+    Plan:
+      type: object
+      required: [chosen, candidates, warnings, suggestions]
+      properties:
+        chosen: {type: [string, "null"], description: The id of the queue}
+        candidates: {type: array, items: {$ref: "#/components/schemas/Candidate"}, description: The best first}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        suggestions: {type: array, items: {$ref: "#/components/schemas/Suggestion"}}
+    Candidate:
+      type: object
+      required: [queue, sourceId, verdict, stale, passedOver, reservation, checks]
+      properties:
+        queue: {type: string}
+        sourceId: {type: string}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        stale: {type: boolean}
+        passedOver: {type: [string, "null"], description: Why a queue that fits lost}
+        reservation: {oneOf: [{$ref: "#/components/schemas/Reservation"}, {type: "null"}]}
+        checks: {type: array, items: {$ref: "#/components/schemas/Check"}}
+    Check:
+      type: object
+      required: [requirement, verdict, asked, offered]
+      properties:
+        requirement: {type: string}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        asked: {type: [string, "null"]}
+        offered: {type: [string, "null"]}
+    Warning:
+      type: object
+      required: [code, text]
+      properties:
+        code: {type: string}
+        text: {type: string}
+    Suggestion:
+      type: object
+      required: [text, change]
+      properties:
+        text: {type: string}
+        change: {type: object, description: A merge patch on the description}
+    Reservation:
+      type: object
+      required: [jobType, promoted, wholeNodes, nodeType, coresPerNode, nodes, cores, ranks, ranksPerNode, threads, memoryPerRankMiB, walltimeSeconds, softenvs, gpusPerNode, gpuModel]
+      properties:
+        jobType: {type: string, enum: [single, omp, mpi, mix]}
+        promoted: {type: boolean}
+        wholeNodes: {type: boolean}
+        nodeType: {type: [string, "null"]}
+        coresPerNode: {type: [integer, "null"]}
+        nodes: {type: [integer, "null"], description: "The least, where ranksPerNode is null"}
+        cores: {type: [integer, "null"]}
+        ranks: {type: integer}
+        ranksPerNode: {type: [integer, "null"]}
+        threads: {type: integer}
+        memoryPerRankMiB: {type: [integer, "null"]}
+        walltimeSeconds: {type: [integer, "null"]}
+        softenvs: {type: array, items: {type: string}}
+        gpusPerNode: {type: integer}
+        gpuModel: {type: [string, "null"]}
+    Queues:
+      type: object
+      required: [queues]
+      properties:
+        queues: {type: array, items: {$ref: "#/components/schemas/Queue"}}
+    Queue:
+      type: object
+      required: [id, sourceId, name, cluster, state, pauseMessage, accessRules, maxWalltimeSeconds, freeSlots, nodeTypes, softenvs]
+      properties:
+        id: {type: string}
+        sourceId: {type: string}
+        name: {type: string}
+        cluster: {type: string}
+        state: {type: [string, "null"]}
+        pauseMessage: {type: [string, "null"]}
+        accessRules: {type: array, items: {type: string}}
+        maxWalltimeSeconds: {type: [integer, "null"]}
+        freeSlots: {type: [integer, "null"]}
+        nodeTypes: {type: array, items: {$ref: "#/components/schemas/NodeType"}}
+        softenvs: {type: array, items: {$ref: "#/components/schemas/Softenv"}}
+    NodeType:
+      type: object
+      required: [name, nodes, coresPerNode, memoryMiB, localDiskMiB, architecture, interconnects, gpus, gpuModel]
+      properties:
+        name: {type: string}
+        nodes: {type: [integer, "null"]}
+        coresPerNode: {type: [integer, "null"]}
+        memoryMiB: {type: [integer, "null"]}
+        localDiskMiB: {type: [integer, "null"]}
+        architecture: {type: [string, "null"]}
+        interconnects: {type: array, items: {type: string}}
+        gpus: {type: integer}
+        gpuModel: {type: [string, "null"]}
+    Softenv:
+      type: object
+      required: [name, version, description]
+      properties:
+        name: {type: string}
+        version: {type: [string, "null"]}
+        description: {type: [string, "null"]}
+    Imported:
+      type: object
+      required: [job, notCarried]
+      properties:
+        job: {type: object, description: "A job description, with its values as text"}
+        notCarried: {type: array, items: {type: string}}
+    Described:
+      type: object
+      required: [job]
+      properties:
+        job: {type: object, description: "A job description, with its values as text"}
+    Jobs:
+      type: object
+      required: [jobs, next]
+      properties:
+        jobs: {type: array, items: {$ref: "#/components/schemas/Job"}, description: "Without events, warnings, keptElsewhere and retriedAs"}
+        next: {type: [string, "null"], description: The cursor of the next page}
+    Job:
+      type: object
+      required: [id, name, state, done, reasonCode, reason, waitingFor, waitingForText, expectedStart, cancelRequested, queue, reservation, schedulerId, runsAs, filesDeleted, workingDirectory, workingDirectoryRemoved, exitCode, outputs, acceptedAt, startedAt, endedAt, labels, notes, after, parent, run, parameters, runs]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        done: {type: boolean}
+        reasonCode: {type: string}
+        reason: {type: string}
+        waitingFor: {type: [string, "null"]}
+        waitingForText: {type: [string, "null"]}
+        expectedStart: {type: [string, "null"], format: date-time}
+        cancelRequested: {type: boolean}
+        queue: {type: string}
+        reservation: {$ref: "#/components/schemas/Reservation"}
+        schedulerId: {type: [string, "null"]}
+        runsAs: {type: string}
+        filesDeleted: {type: boolean}
+        workingDirectory: {type: [string, "null"]}
+        workingDirectoryRemoved: {type: boolean}
+        exitCode: {type: [integer, "null"]}
+        outputs: {type: string, enum: [pending, complete, partial]}
+        acceptedAt: {type: string, format: date-time}
+        startedAt: {type: [string, "null"], format: date-time}
+        endedAt: {type: [string, "null"], format: date-time}
+        labels: {type: array, items: {type: string}}
+        notes: {type: string}
+        after: {type: array, items: {type: string}}
+        parent: {type: [string, "null"], description: "Of a run, its sweep"}
+        run: {type: [integer, "null"], description: "Of a run, its number, from 1"}
+        parameters: {type: [object, "null"], additionalProperties: {type: string}, description: Of a run}
+        runs: {oneOf: [{$ref: "#/components/schemas/Runs"}, {type: "null"}], description: Of a sweep}
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        keptElsewhere: {type: array, items: {$ref: "#/components/schemas/Kept"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+        retriedAs: {type: [string, "null"], description: The id that its sweep has since a retry}
+    Runs:
+      type: object
+      required: [total, done, states]
+      properties:
+        total: {type: integer}
+        done: {type: integer}
+        states: {type: object, additionalProperties: {type: integer}}
+    Event:
+      type: object
+      required: [at, state, reasonCode, reason]
+      properties:
+        at: {type: string, format: date-time}
+        state: {$ref: "#/components/schemas/State"}
+        reasonCode: {type: string}
+        reason: {type: string}
+    Kept:
+      type: object
+      required: [from, to]
+      properties:
+        from: {type: string}
+        to: {type: string}
+    Remarks:
+      type: object
+      properties:
+        labels: {type: [array, "null"], items: {type: string}, description: "Up to 20, of 50 characters without a comma"}
+        notes: {type: [string, "null"], description: "Up to 10,000 characters"}
+    Bulk:
+      type: object
+      required: [action, ids]
+      properties:
+        action: {type: string, enum: [cancel, label, unlabel, delete-files, delete]}
+        ids: {type: array, items: {type: string}, description: "Up to 1,000"}
+        label: {type: string}
+    BulkResult:
+      type: object
+      required: [done, refused]
+      properties:
+        done: {type: array, items: {type: string}}
+        refused: {type: object, additionalProperties: {type: string}, description: "The reason, by id"}
+    Report:
+      type: object
+      required: [used, cause, quote, advice]
+      properties:
+        used: {oneOf: [{$ref: "#/components/schemas/Used"}, {type: "null"}]}
+        cause: {type: [string, "null"], description: What the exit code usually means}
+        quote: {type: [string, "null"], description: From the logs}
+        advice: {type: array, items: {$ref: "#/components/schemas/Advice"}}
+    Used:
+      type: object
+      required: [elapsedSeconds, walltimeSeconds, timeShare, cores, cpuShare, peakMemoryMiB, memoryPerRankMiB, memoryShare, coreHours, settled]
+      properties:
+        elapsedSeconds: {type: [integer, "null"]}
+        walltimeSeconds: {type: [integer, "null"]}
+        timeShare: {type: [number, "null"], description: A share of 1 is all that was reserved}
+        cores: {type: [integer, "null"]}
+        cpuShare: {type: [number, "null"]}
+        peakMemoryMiB: {type: [integer, "null"]}
+        memoryPerRankMiB: {type: [integer, "null"]}
+        memoryShare: {type: [number, "null"]}
+        coreHours: {type: [number, "null"]}
+        settled: {type: boolean, description: False while accounting is still to report}
+    Advice:
+      type: object
+      required: [code, text, how, change, mends]
+      properties:
+        code: {type: string}
+        text: {type: string}
+        how: {type: string, enum: [again, continue, retry], description: The route to post the change to}
+        change: {type: object}
+        mends: {type: boolean, description: False for a saving}
+    Files:
+      type: object
+      required: [files]
+      properties:
+        files: {type: array, items: {$ref: "#/components/schemas/File"}}
+    File:
+      type: object
+      required: [path, size]
+      properties:
+        path: {type: string}
+        size: {type: integer}
+    Series:
+      type: object
+      required: [points, across, columns, complete]
+      properties:
+        points: {type: array, items: {type: array, items: {type: number}}, description: Pairs of x and y}
+        across: {type: [string, "null"], description: The name of x}
+        columns: {type: array, items: {type: string}}
+        complete: {type: boolean, description: "If not, ask again"}
+    Upload:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+    Received:
+      type: object
+      required: [received]
+      properties:
+        received: {type: integer, description: Bytes}
+        sha256: {type: [string, "null"], description: Once the file is whole}
+    Usage:
+      type: object
+      required: [zone, usage]
+      properties:
+        zone: {type: string}
+        usage: {type: array, items: {$ref: "#/components/schemas/MonthOfUse"}}
+    MonthOfUse:
+      type: object
+      required: [month, cluster, coreHours]
+      properties:
+        month: {type: string}
+        cluster: {type: string}
+        coreHours: {type: number}
+    Templates:
+      type: object
+      required: [templates]
+      properties:
+        templates: {type: array, items: {$ref: "#/components/schemas/Template"}}
+    Template:
+      type: object
+      required: [id, scope, editable, source, title, about, fields]
+      properties:
+        id: {type: string}
+        scope: {type: string, enum: [private, shared, shipped]}
+        editable: {type: boolean}
+        source: {type: string}
+        title: {type: string}
+        about: {type: [string, "null"]}
+        fields: {type: array, items: {$ref: "#/components/schemas/TemplateField"}}
+    TemplateField:
+      type: object
+      required: [name, label, hint, default, choices, optional]
+      properties:
+        name: {type: string}
+        label: {type: string}
+        hint: {type: [string, "null"]}
+        default: {type: [string, "null"]}
+        choices: {type: array, items: {type: string}}
+        optional: {type: boolean}
+    Preferences:
+      type: object
+      properties:
+        language: {type: string, description: en or ru}
+        zone: {type: string, description: Such as Europe/Berlin}
+        theme: {type: string, description: light or dark}
+        email: {type: string}
+        notify: {type: string, enum: [never, failures, all]}
+    Users:
+      type: object
+      required: [users]
+      properties:
+        users: {type: array, items: {$ref: "#/components/schemas/User"}, description: "Without activeJobs, storageBytes and accounts"}
+    User:
+      type: object
+      required: [name, signIn, admin, disabled, withdrawn, vo, createdAt]
+      properties:
+        name: {type: string}
+        signIn: {type: string, enum: [local, ldap, oidc]}
+        admin: {type: boolean}
+        disabled: {type: boolean}
+        withdrawn: {type: boolean, description: By the directory or provider}
+        vo: {type: array, items: {type: string}}
+        createdAt: {type: string, format: date-time}
+        activeJobs: {type: integer}
+        storageBytes: {type: integer}
+        accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
+        preferences: {$ref: "#/components/schemas/Preferences", description: Of the caller}
+        transferKey: {type: [string, "null"], description: Of the caller}
+        password: {type: string, description: Of a user who has just been made}
+    NewUser:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        admin: {type: boolean}
+    UserChange:
+      type: object
+      properties:
+        disabled: {type: boolean}
+        admin: {type: boolean}
+        vo: {type: array, items: {type: string}}
+    Password:
+      type: object
+      required: [password]
+      properties:
+        password: {type: string}
+    Account:
+      type: object
+      required: [cluster, login, account, usable, authorizedKey, groups, schedulerAccounts, problem, testedAt, expiresAt]
+      properties:
+        cluster: {type: string}
+        login: {type: string}
+        account: {type: [string, "null"]}
+        usable: {type: boolean}
+        authorizedKey: {type: [string, "null"]}
+        groups: {type: [array, "null"], items: {type: string}}
+        schedulerAccounts: {type: [array, "null"], items: {type: string}}
+        problem: {type: [string, "null"]}
+        testedAt: {type: [string, "null"], format: date-time}
+        expiresAt: {type: [string, "null"], format: date-time, description: Of a proxy or a token}
+    Claim:
+      type: object
+      required: [account]
+      properties:
+        account: {type: string}
+        newKey: {type: boolean}
+    Assignment:
+      type: object
+      required: [account]
+      properties:
+        account: {type: string}
+    TransferKey:
+      type: object
+      required: [transferKey]
+      properties:
+        transferKey: {type: string}
+    Tokens:
+      type: object
+      required: [tokens]
+      properties:
+        tokens: {type: array, items: {$ref: "#/components/schemas/Token"}}
+    Token:
+      type: object
+      required: [id, name, createdAt, expiresAt]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: [string, "null"], format: date-time}
+    AuditEvents:
+      type: object
+      required: [events, next]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/AuditEvent"}}
+        next: {type: [string, "null"]}
+    AuditEvent:
+      type: object
+      required: [at, user, address, action, subject, detail]
+      properties:
+        at: {type: string, format: date-time}
+        user: {type: string}
+        address: {type: string}
+        action: {type: string}
+        subject: {type: string}
+        detail: {type: string}
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        errors: {type: array, items: {$ref: "#/components/schemas/InputError"}, description: With 400}
+        chosen: {type: [string, "null"], description: With 422}
+        candidates: {type: array, items: {$ref: "#/components/schemas/Candidate"}, description: With 422}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}, description: With 422}
+        suggestions: {type: array, items: {$ref: "#/components/schemas/Suggestion"}, description: With 422}
+    InputError:
+      type: object
+      required: [field, line, message]
+      properties:
+        field: {type: string}
+        line: {type: [integer, "null"]}
+        message: {type: string}
