@@ -54,6 +54,9 @@ public class Acceptance {
     StudyStore studies;
 
     @Inject
+    OwnLoad load;
+
+    @Inject
     Trail trail;
 
     /** Of a job that is no sweep, none. */
@@ -140,6 +143,7 @@ public class Acceptance {
             }
             store.add(job, record);
         }
+        load.add(launch, waits ? 0 : Math.max(1, runs.size()));
         announce(job, scheduler);
         return job;
     }

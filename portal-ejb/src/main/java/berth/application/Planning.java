@@ -2,7 +2,6 @@ package berth.application;
 
 import berth.catalogue.Catalogue;
 import berth.description.JobDescription;
-import berth.dispatch.Job;
 import berth.dispatch.JobStore;
 import berth.identity.User;
 import berth.placement.Candidate;
@@ -45,6 +44,9 @@ public class Planning {
 
     @Inject
     JobStore store;
+
+    @Inject
+    OwnLoad load;
 
     @Inject
     PauseStore pauses;
@@ -118,15 +120,7 @@ public class Planning {
     }
 
     private Planner planner(Map<String, Situation.Login> usable) {
-        return new Planner(
-                catalogue(),
-                new Situation(
-                        Instant.now(),
-                        Optional.of(usable),
-                        store.active().stream()
-                                .map(Job::load)
-                                .collect(Collectors.groupingBy(Situation.OwnJob::cluster)),
-                        pauses()));
+        return new Planner(catalogue(), new Situation(Instant.now(), Optional.of(usable), load.now(), pauses()));
     }
 
     /** The batch script of a plan that has a queue, with stand-ins for the id and token that a job gets when it is accepted. */

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** The steps that move one lane's jobs on, as one node takes them. Each returns whether it did anything. */
 public final class Crew implements Submitter.Listener {
-    private static final int BATCH = 50;
+    private static final int BATCH = 100;
 
     /** What the crews of one node have in common. With no {@code retention}, working directories are kept. */
     public record Base(

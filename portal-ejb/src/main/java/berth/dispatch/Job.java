@@ -1,7 +1,6 @@
 package berth.dispatch;
 
 import berth.description.Place;
-import berth.placement.Situation;
 import berth.scheduler.Consumption;
 import berth.scheduler.CutOff;
 import berth.scheduler.Delivery;
@@ -452,10 +451,6 @@ public class Job extends JobEntry {
 
     public Place.OnCluster pathOf(String path) {
         return new Place.OnCluster(cluster(), ticket().workingDirectory() + "/" + path);
-    }
-
-    public Situation.OwnJob load() {
-        return load(startedAt());
     }
 
     public Tally tally() {

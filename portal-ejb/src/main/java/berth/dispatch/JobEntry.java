@@ -2,7 +2,6 @@ package berth.dispatch;
 
 import berth.description.Program;
 import berth.placement.Reservation;
-import berth.placement.Situation;
 import berth.scheduler.Lane;
 import berth.scheduler.Launch;
 import berth.scheduler.Ticket;
@@ -142,11 +141,6 @@ public abstract class JobEntry {
 
     Ticket ticket(Optional<String> schedulerId) {
         return new Ticket(publicId, token, area, schedulerId, reservation(), restartable);
-    }
-
-    Situation.OwnJob load(Optional<Instant> startedAt) {
-        return new Situation.OwnJob(
-                cluster, queue, reservation().nodeType(), reservation().leastCores(), startedAt);
     }
 
     /** Rises with each job accepted. */

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.placement.Situation;
 import berth.scheduler.Lane;
 import java.time.Instant;
 import java.util.Collection;
@@ -40,8 +41,8 @@ public interface JobStore {
     /** Items of the history, newest first. */
     List<Job> search(Search search);
 
-    /** Jobs that hold cores, or will. */
-    List<Job> active();
+    /** Of the jobs that hold cores, or will. Those that are alike may come as one, with the sum of their cores. */
+    List<Situation.OwnJob> load();
 
     /** Jobs that are not done, or whose outputs are being fetched again. The oldest first. */
     List<Job> unfinished();
@@ -79,4 +80,7 @@ public interface JobStore {
 
     /** Applies a change to the job as it is now, with its row locked. */
     Job update(String id, Consumer<Job> change);
+
+    /** Likewise for each of these, in one transaction. */
+    List<Job> updateAll(Collection<String> ids, Consumer<Job> change);
 }

@@ -28,8 +28,33 @@ final class Leases {
     }
 
     /** Changes a job only while the lease is still this worker's. */
-    interface Hold {
-        Job update(Job job, Consumer<Job> change);
+    final class Hold {
+        private final String holder;
+
+        private Hold(String holder) {
+            this.holder = holder;
+        }
+
+        Job update(Job job, Consumer<Job> change) {
+            return store.update(job.id(), whileHeld(change));
+        }
+
+        List<Job> updateAll(List<Job> jobs, Consumer<Job> change) {
+            // An extension locks the same rows in another order.
+            synchronized (Leases.this) {
+                return jobs.isEmpty()
+                        ? List.of()
+                        : store.updateAll(jobs.stream().map(Job::id).toList(), whileHeld(change));
+            }
+        }
+
+        private Consumer<Job> whileHeld(Consumer<Job> change) {
+            return current -> {
+                if (current.isLeasedTo(holder)) {
+                    change.accept(current);
+                }
+            };
+        }
     }
 
     /** @return whether there was any work */
@@ -42,20 +67,14 @@ final class Leases {
         }
         held.add(holder);
         try {
-            worker.accept(
-                    jobs,
-                    (job, change) -> store.update(job.id(), current -> {
-                        if (current.isLeasedTo(holder)) {
-                            change.accept(current);
-                        }
-                    }));
+            worker.accept(jobs, new Hold(holder));
         } finally {
             held.remove(holder);
         }
         return true;
     }
 
-    void extend() {
+    synchronized void extend() {
         List<String> holders = List.copyOf(held);
         if (!holders.isEmpty()) {
             store.extendLeases(holders, clock.instant().plus(LENGTH));

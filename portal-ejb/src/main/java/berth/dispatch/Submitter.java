@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Hands accepted jobs to one cluster, several in a call. */
 final class Submitter {
@@ -49,10 +50,30 @@ final class Submitter {
 
     void submit(List<Job> jobs, Leases.Hold hold) {
         Map<String, Admission> admissions = handOver(jobs);
+        Function<Job, Admission> answer =
+                job -> Objects.requireNonNull(admissions.get(job.ticket().token()));
         List<Ticket> unwanted = new ArrayList<>();
+        for (Job stored : hold.updateAll(
+                jobs.stream()
+                        .filter(job -> answer.apply(job) instanceof Admission.Taken)
+                        .toList(),
+                current -> current.taken(((Admission.Taken) answer.apply(current)).schedulerId(), clock.instant()))) {
+            LOG.info(
+                    "Job {} is on {} as {}",
+                    stored.id(),
+                    stored.cluster(),
+                    ((Admission.Taken) answer.apply(stored)).schedulerId());
+            listener.taken(Duration.between(stored.acceptedAt(), clock.instant()));
+            // A cancel may have passed while the job was on its way, and found nothing to stop.
+            if (stored.cancelRequested()) {
+                unwanted.add(stored.ticket());
+            }
+        }
         for (Job job : jobs) {
             try {
-                settle(job, Objects.requireNonNull(admissions.get(job.ticket().token())), hold, unwanted);
+                if (!(answer.apply(job) instanceof Admission.Taken)) {
+                    settleUntaken(job, answer.apply(job), hold);
+                }
             } catch (IOException e) {
                 postpone(job, CutOff.by(e), false, hold);
             }
@@ -95,16 +116,8 @@ final class Submitter {
         return admissions;
     }
 
-    private void settle(Job job, Admission admission, Leases.Hold hold, List<Ticket> unwanted) throws IOException {
-        if (admission instanceof Admission.Taken taken) {
-            Job stored = hold.update(job, current -> current.taken(taken.schedulerId(), clock.instant()));
-            LOG.info("Job {} is on {} as {}", job.id(), job.cluster(), taken.schedulerId());
-            listener.taken(Duration.between(job.acceptedAt(), clock.instant()));
-            // A cancel may have passed while the job was on its way, and found nothing to stop.
-            if (stored.cancelRequested()) {
-                unwanted.add(job.ticket());
-            }
-        } else if (admission instanceof Admission.Later later) {
+    private void settleUntaken(Job job, Admission admission, Leases.Hold hold) throws IOException {
+        if (admission instanceof Admission.Later later) {
             postpone(job, later.reason(), true, hold);
         } else if (admission instanceof Admission.Unknown unknown) {
             postpone(job, unknown.reason(), false, hold);

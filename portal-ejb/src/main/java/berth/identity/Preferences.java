@@ -81,10 +81,6 @@ public class Preferences {
         return email;
     }
 
-    public String occasion() {
-        return notify;
-    }
-
     public boolean wantsMail(boolean succeeded) {
         return notify.equals("all") || (notify.equals("failures") && !succeeded);
     }

@@ -5,7 +5,10 @@ import berth.dispatch.JobEvent;
 import berth.dispatch.JobRecord;
 import berth.dispatch.JobState;
 import berth.dispatch.JobStore;
+import berth.placement.Reservation;
+import berth.placement.Situation;
 import berth.scheduler.Lane;
+import berth.text.Json;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
@@ -82,17 +85,33 @@ public class DatabaseJobStore implements JobStore {
             conditions.add("state in ?", search.states());
         }
         search.text().ifPresent(text -> conditions.contains("searchText", text));
-        search.label().ifPresent(label -> conditions.add("locate(?, labels) > 0", "\n" + label + "\n"));
+        search.label().ifPresent(label -> {
+            conditions.add("locate(?, labels) > 0", "\n" + label + "\n");
+            // This follows from that, and has an index.
+            conditions.contains("searchText", "\n" + label + "\n");
+        });
         conditions.add("listed = ?", true);
         search.before().ifPresent(position -> conditions.add("seq < ?", position));
         return conditions.newest(entities, Job.class, search.limit());
     }
 
     @Override
-    public List<Job> active() {
-        return jobs("where state in :states and runs = 0 and held = false")
-                .setParameter("states", ACTIVE)
-                .getResultList();
+    public List<Situation.OwnJob> load() {
+        return entities.createQuery("""
+        select cluster, queue, reservation, startedAt, count(*) from Job
+                        where outputs = PENDING and runs = 0 and held = false and endedAt is null
+                        group by cluster, queue, reservation, startedAt""", Object[].class).getResultList().stream()
+                .map(row -> {
+                    Reservation each =
+                            Reservation.fromJson(Json.parse((String) row[2]).asJsonObject());
+                    return new Situation.OwnJob(
+                            (String) row[0],
+                            (String) row[1],
+                            each.nodeType(),
+                            each.leastCores() * (Long) row[4],
+                            Optional.ofNullable((Instant) row[3]));
+                })
+                .toList();
     }
 
     @Override
@@ -208,14 +227,12 @@ public class DatabaseJobStore implements JobStore {
                     .setParameter("whose", owners.get(i))
                     .setMaxResults((limit - leased.size()) / (owners.size() - i))
                     .getResultList();
-            for (String id : oldest) {
-                // Asked again under the lock, since another worker or a cancel may have come first.
-                in(lane, "from Job", due + " and publicId = :id", parameters, Job.class)
-                        .setParameter("id", id)
-                        .setLockMode(LockModeType.PESSIMISTIC_WRITE)
-                        .getResultList()
-                        .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until))));
-            }
+            // Asked again under the lock, since another worker or a cancel may have come first.
+            in(lane, "from Job", due + " and publicId in :ids order by seq", parameters, Job.class)
+                    .setParameter("ids", oldest)
+                    .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                    .getResultList()
+                    .forEach(job -> leased.add(changed(job, current -> current.lease(holder, now, until))));
         }
         if (work != Work.FETCH) {
             // Even those that are not quite due, so that they go out as one array. Those just tried come last, or a
@@ -273,6 +290,17 @@ public class DatabaseJobStore implements JobStore {
     @Override
     public Job update(String id, Consumer<Job> change) {
         return changed(byId(id).setLockMode(LockModeType.PESSIMISTIC_WRITE).getSingleResult(), change);
+    }
+
+    @Override
+    public List<Job> updateAll(Collection<String> ids, Consumer<Job> change) {
+        return jobs("where publicId in :ids order by seq")
+                .setParameter("ids", ids)
+                .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                .getResultList()
+                .stream()
+                .map(job -> changed(job, change))
+                .toList();
     }
 
     private Job changed(Job job, Consumer<Job> change) {

@@ -71,9 +71,6 @@ public final class Dump {
     private static final String UNLIST_RETRIED =
             "update job j set listed = false where runs > 0 and listed and exists (select 1 from job k where k.first_sweep = j.first_sweep and k.sweep_round > j.sweep_round)";
 
-    private static final String WITH_RUNS =
-            " in (select public_id from job where public_id = ? union select public_id from job where parent_id = ?)";
-
     private Dump() {}
 
     private static Stream<String> tablesAt(int version) {
@@ -118,8 +115,11 @@ public final class Dump {
     static void writeJob(Connection database, String id, Writer out) throws SQLException, IOException {
         long rows = 0;
         for (String table : List.of("job", "job_record", "job_event")) {
-            try (PreparedStatement query = database.prepareStatement("select * from " + table + " where "
-                    + (table.equals("job") ? "public_id" : "job_id") + WITH_RUNS + " order by 1")) {
+            // Not as a subquery, which H2 would work out again for each row.
+            String ofJobs = "select t.* from job j join " + table + " t on t."
+                    + (table.equals("job") ? "public_id" : "job_id") + " = j.public_id where j.";
+            try (PreparedStatement query = database.prepareStatement(
+                    ofJobs + "public_id = ? union all " + ofJobs + "parent_id = ? order by 1")) {
                 query.setString(1, id);
                 query.setString(2, id);
                 rows += write(query, table, out);
@@ -130,7 +130,7 @@ public final class Dump {
 
     static void loadJob(BufferedReader in, Connection database, String id) throws SQLException, IOException {
         database.setAutoCommit(false);
-        try (PreparedStatement hold = database.prepareStatement(HOLD + " and public_id" + WITH_RUNS);
+        try (PreparedStatement hold = database.prepareStatement(HOLD + " and (public_id = ? or parent_id = ?)");
                 PreparedStatement unlist = database.prepareStatement(UNLIST_RETRIED)) {
             insert(in, database);
             hold.setNull(1, Types.TIMESTAMP_WITH_TIMEZONE);
@@ -153,12 +153,13 @@ public final class Dump {
             long count = 0;
             for (; rows.next(); count++) {
                 List<Optional<?>> values = new ArrayList<>();
-                for (Map.Entry<String, Integer> column : types.entrySet()) {
+                for (int type : types.values()) {
+                    int column = values.size() + 1;
                     values.add(
-                            isTime(column.getValue())
-                                    ? Optional.ofNullable(rows.getObject(column.getKey(), OffsetDateTime.class))
+                            isTime(type)
+                                    ? Optional.ofNullable(rows.getObject(column, OffsetDateTime.class))
                                             .map(OffsetDateTime::toInstant)
-                                    : Optional.ofNullable(rows.getObject(column.getKey())));
+                                    : Optional.ofNullable(rows.getObject(column)));
                 }
                 out.write(Json.value(values) + "\n");
             }

@@ -1,6 +1,8 @@
 package berth.persistence;
 
+import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.text.Log;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,6 +40,31 @@ record Schema(DataSource database) {
     void migrate() {
         check();
         flyway().load().migrate();
+        indexSearches();
+    }
+
+    /** No migration, since only PostgreSQL has such an index, and a site may withhold the extension. Searches are right without it. */
+    private void indexSearches() {
+        try (Connection connection = database.getConnection();
+                Statement statement = connection.createStatement()) {
+            if (!isEmbedded(connection)) {
+                int deadline = connection.getNetworkTimeout();
+                connection.setNetworkTimeout(Runnable::run, 0);
+                try {
+                    statement.execute("create extension if not exists pg_trgm");
+                    // Each search reads the whole list of pending entries.
+                    statement.execute(
+                            "create index if not exists job_search on job using gin (search_text gin_trgm_ops) with (gin_pending_list_limit = 128)");
+                } finally {
+                    connection.setNetworkTimeout(Runnable::run, deadline);
+                }
+            }
+        } catch (SQLException e) {
+            new Log(Schema.class)
+                    .warn(
+                            "Searches in a long history will be slow, for want of an index with pg_trgm: {}",
+                            Causes.of(e));
+        }
     }
 
     /** Makes the tables as they were at a version, in a database that has no user. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -81,6 +82,12 @@ public final class SshRoute implements AutoCloseable {
                 knownTo(session).fail(new EOFException("the host closed the connection"));
             }
         });
+        // Java does AES with the processor's instructions, and the library's first choice, ChaCha20, without.
+        client.setCipherFactories(client.getCipherFactories().stream()
+                .sorted(Comparator.comparing(cipher -> !cipher.getName().contains("-gcm")))
+                .toList());
+        // A key exchange takes seconds of Java's time, and the library would make one for each GiB.
+        CoreModuleProperties.REKEY_BYTES_LIMIT.set(client, 32L << 30);
         CoreModuleProperties.TCP_NODELAY.set(client, true);
         CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, Duration.ofSeconds(30));
         CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, 3);

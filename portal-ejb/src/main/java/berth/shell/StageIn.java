@@ -1,34 +1,25 @@
 package berth.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import berth.description.Input;
 import berth.description.Place;
+import berth.description.WorkPath;
 import berth.scheduler.Admission;
 import berth.scheduler.Submission;
 import berth.scheduler.Ticket;
 import berth.text.Message;
 import berth.text.Secrets;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
 /** Sends the inputs and batch scripts of several jobs as one archive. Each working directory appears by one rename. */
 final class StageIn {
@@ -66,9 +57,9 @@ final class StageIn {
 
     private static Map<String, Admission> stage(Shell shell, List<Submission> submissions, Set<String> inPlace)
             throws IOException {
-        StringBuilder script = new StringBuilder(FUNCTIONS)
-                .append("receive " + Bash.path(submissions.get(0).ticket().area()) + " "
-                        + Instant.now().toEpochMilli() + "\n");
+        String area = Bash.path(submissions.get(0).ticket().area());
+        Set<Ticket> whole = new HashSet<>();
+        StringBuilder script = new StringBuilder();
         boolean copies = false;
         Map<Object, String> sent = new HashMap<>();
         // A job's parts are removed once it is in place, so those that several jobs need go with the last of them.
@@ -77,7 +68,7 @@ final class StageIn {
             for (Path file : inPlace.contains(submission.ticket().token())
                     ? List.<Path>of()
                     : submission.files().values()) {
-                lastWith.put(identity(file), submission.ticket());
+                lastWith.put(InputArchive.identity(file), submission.ticket());
             }
         }
         for (Submission submission : submissions) {
@@ -94,13 +85,20 @@ final class StageIn {
                                         "waiting.staging", noRoom.get().strip()))));
             }
             copies |= !parts.isEmpty() || submission.ticket().isRun();
-            script.append("stage %s %s %s %s"
+            if (submission.before() == Submission.Before.NOTHING
+                    && submission.restoredFrom().isEmpty()
+                    && parts.isEmpty()
+                    && submission.files().keySet().stream()
+                            .noneMatch(name -> WorkPath.LOGS.stream().anyMatch(log -> WorkPath.isWithin(name, log)))
+                    && submission.inputs().stream().noneMatch(input -> input.from() instanceof Place.OnCluster)) {
+                whole.add(ticket);
+            }
+            script.append("stage %s %s %s"
                     .formatted(
                             submission
                                     .restoredFrom()
                                     .map(time -> Long.toString(time.toEpochMilli()))
                                     .orElse("-"),
-                            ticket.token(),
                             Bash.path(ticket.controlDirectory()),
                             Bash.path(ticket.workingDirectory())));
             for (Input input : submission.inputs()) {
@@ -116,11 +114,16 @@ final class StageIn {
         }
         return shell.call(
                 false,
-                script.toString(),
-                out -> pack(
+                FUNCTIONS + "receive " + area + " " + Instant.now().toEpochMilli() + "\nhurry " + area
+                        + whole.stream()
+                                .map(ticket -> " " + ticket.token() + " " + ticket.jobId())
+                                .collect(Collectors.joining())
+                        + "\n" + script,
+                out -> InputArchive.pack(
                         submissions.stream()
                                 .filter(each -> !inPlace.contains(each.ticket().token()))
                                 .toList(),
+                        whole,
                         out),
                 reply -> outcomes(submissions, reply),
                 copies ? WHILE_COPYING : Shell.PATIENCE);
@@ -140,7 +143,7 @@ final class StageIn {
             throws IOException {
         for (Map.Entry<String, Path> file : submission.files().entrySet()) {
             if (Files.size(file.getValue()) > LargeFiles.PART) {
-                Object identity = identity(file.getValue());
+                Object identity = InputArchive.identity(file.getValue());
                 String parts = sent.get(identity);
                 if (parts == null) {
                     parts = lastWith.getOrDefault(identity, submission.ticket()).controlDirectory() + "/parts/"
@@ -155,12 +158,6 @@ final class StageIn {
             }
         }
         return Optional.empty();
-    }
-
-    /** The same for all hard links to one file, as the runs of a sweep have them. */
-    private static Object identity(Path file) throws IOException {
-        return Objects.requireNonNullElse(
-                Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
     }
 
     private static Map<String, Admission> outcomes(List<Submission> submissions, Reply reply) throws IOException {
@@ -186,55 +183,5 @@ final class StageIn {
             }
         }
         return outcomes;
-    }
-
-    private static void pack(List<Submission> submissions, OutputStream out) throws IOException {
-        TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
-        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
-        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
-        Map<Object, String> packed = new HashMap<>();
-        boolean linked = false;
-        for (Submission submission : submissions) {
-            String token = submission.ticket().token();
-            byte[] script = submission.script().getBytes(UTF_8);
-            add(tar, token + "/batch.sh", script.length, new ByteArrayInputStream(script));
-            for (Map.Entry<String, Path> file : submission.files().entrySet()) {
-                if (Files.size(file.getValue()) > LargeFiles.PART) {
-                    continue;
-                }
-                String name = token + "/work/" + file.getKey();
-                String first = packed.putIfAbsent(identity(file.getValue()), name);
-                if (first != null) {
-                    TarArchiveEntry link = new TarArchiveEntry(name, TarArchiveEntry.LF_LINK);
-                    link.setLinkName(first);
-                    tar.putArchiveEntry(link);
-                    tar.closeArchiveEntry();
-                    linked = true;
-                    continue;
-                }
-                try (InputStream in = new BufferedInputStream(Files.newInputStream(file.getValue()))) {
-                    add(tar, name, Files.size(file.getValue()), in);
-                }
-            }
-        }
-        if (linked) {
-            add(tar, "linked", 0, new ByteArrayInputStream(new byte[0]));
-        }
-        // tar does not notice an archive that is cut between two files.
-        add(tar, "complete", 0, new ByteArrayInputStream(new byte[0]));
-        tar.finish();
-    }
-
-    private static void add(TarArchiveOutputStream tar, String name, long size, InputStream content)
-            throws IOException {
-        content.mark(4);
-        String start = new String(content.readNBytes(4), StandardCharsets.ISO_8859_1);
-        content.reset();
-        TarArchiveEntry entry = new TarArchiveEntry(name);
-        entry.setSize(size);
-        entry.setMode(start.startsWith("#!") || start.equals("\177ELF") ? 0100755 : 0100644);
-        tar.putArchiveEntry(entry);
-        content.transferTo(tar);
-        tar.closeArchiveEntry();
     }
 }

@@ -21,10 +21,29 @@ receive() {
   [ "$status" = 0 ] || exit
 }
 
+# hurry AREA [TOKEN ID]... Puts jobs that came whole, and are here for the first time, in place with two commands in all.
+hurry() {
+  local area=$1 controls=() works=() i
+  shift
+  # Their logs are linked by relative paths.
+  [ ! -L "$area/jobs" ] && [ ! -L "$area/control" ] || return
+  while [ $# -gt 0 ]; do
+    [ -e "$area/control/$1" ] || [ -e "$area/jobs/$2" ] || { controls+=("$incoming/control/$1"); works+=("$incoming/jobs/$2"); }
+    shift 2
+  done
+  printf '%s\0' "${controls[@]}" | xargs -0 mv -t "$area/control"
+  for i in "${!controls[@]}"; do
+    [ -e "${controls[i]}" ] || printf '%s\0' "${works[i]}"
+  done | xargs -0 mv -t "$area/jobs"
+} 2>/dev/null
+
 # join PARTS FILE. The directory of the parts is named after the digest of the whole.
 join() {
-  cat "$1"/[0-9]* >"$2" || return
-  [[ $(sha256sum <"$2") == "${1##*/}"* ]] || { rm -rf "$1"; echo "${2##*/} was damaged on the way"; return 1; }
+  local digest hash=(sha256sum)
+  # Several times as fast, where the processor has instructions for it.
+  ! openssl dgst -sha256 </dev/null >/dev/null 2>&1 || hash=(openssl dgst -sha256 -r)
+  digest=$(set -o pipefail && cat "$1"/[0-9]* | tee "$2" | "${hash[@]}") || return
+  [[ $digest == "${1##*/}"* ]] || { rm -rf "$1"; echo "${2##*/} was damaged on the way"; return 1; }
   case $(head -c 4 "$2" | tr -d '\0') in '#!'* | $'\177'ELF) chmod +x "$2" ;; esac
 }
 
@@ -35,29 +54,29 @@ inherit() (
     tar -x --no-same-owner --skip-old-files -f - -C "$2"
 )
 
-# place NEW CONTROL WORK [FROM TO]...
+# place CONTROL WORK [FROM TO]...
 place() {
-  local new=$1 control=$2 work=$3 log
-  shift 3
-  mkdir -p "$new/work" "$control" || return
+  local control=$1 work=$2 notes=$incoming/control/${1##*/} new=$incoming/jobs/${2##*/} log
+  shift 2
+  mkdir -p "$new" "$control" || return
   while [ $# -gt 0 ]; do
-    mkdir -p "$(dirname "$new/work/$2")" || return
+    mkdir -p "$(dirname "$new/$2")" || return
     if [[ $1 == "${control%/*}"/*/parts/* ]]; then
-      join "$1" "$new/work/$2"
+      join "$1" "$new/$2"
     elif [ "$2" = . ]; then
-      inherit "$1" "$new/work"
+      inherit "$1" "$new"
     else
-      cp -RHT -- "$1" "$new/work/$2" && (cd "$new/work" && find "./$2" -type f -exec sha256sum {} + >>../inputs.sha256)
+      cp -RHT -- "$1" "$new/$2" && (cd "$new" && find "./$2" -type f -exec sha256sum {} + >>"$notes/inputs.sha256")
     fi || return
     shift 2
   done
   # The logs live in the control directory, out of reach of "rm *". The links show them where users look.
   for log in stdout.txt stderr.txt; do
-    : >>"$control/$log" && ln -s "$control/$log" "$new/work/$log" || return
+    : >>"$control/$log" && ln -sfn "$control/$log" "$new/$log" || return
   done
-  [ ! -e "$new/inputs.sha256" ] || mv -f "$new/inputs.sha256" "$control/" || return
+  [ ! -e "$notes/inputs.sha256" ] || mv -f "$notes/inputs.sha256" "$control/" || return
   # A rename never replaces a directory that has something in it, so a late worker cannot write over a running job.
-  mv -f "$new/batch.sh" "$control/batch.sh" && { mv -T "$new/work" "$work" || [ -d "$work" ]; } && { rm -rf "$control/parts" || true; }
+  mv -f "$notes/batch.sh" "$control/batch.sh" && { mv -T "$new" "$work" || [ -d "$work" ]; } && { rm -rf "$control/parts" || true; }
 }
 
 # remembers AREA TIME
@@ -66,27 +85,27 @@ remembers() {
   read -r since 2>/dev/null <"$1/since" && [ "$since" -le "$2" ]
 }
 
-# stage BACKUP_TIME|- TOKEN CONTROL WORK [FROM TO]...
+# stage BACKUP_TIME|- CONTROL WORK [FROM TO]...
 stage() {
   local backup=$1 claim output i
   shift
-  if read -r claim 2>/dev/null <"$2/claim"; then
-    rm -rf "$2/parts"
+  if read -r claim 2>/dev/null <"$1/claim"; then
+    rm -rf "$1/parts"
     say claimed "$claim"
     return
-  elif [ "$backup" != - ] && ! remembers "${2%/control/*}" "$backup"; then
+  elif [ "$backup" != - ] && ! remembers "${1%/control/*}" "$backup"; then
     say untraceable ''
     return
-  elif [ -d "$3" ]; then
+  elif [ -d "$2" ]; then
     say staged ''
     return
   fi
-  for ((i = 4; i < $#; i += 2)); do
+  for ((i = 3; i < $#; i += 2)); do
     [ -r "${!i}" ] || { say no-input "${!i}"; return; }
   done
-  if output=$(LC_ALL=C place "$incoming/$1" "${@:2}" 2>&1); then
+  if output=$(LC_ALL=C place "$@" 2>&1); then
     say staged ''
-  elif [ $# -gt 3 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* && $output != *"damaged on the way"* ]]; then
+  elif [ $# -gt 2 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* && $output != *"damaged on the way"* ]]; then
     say no-input "${output:0:1000}"
   else
     say failed "${output:0:1000}"

@@ -11,6 +11,7 @@ create index job_runs on job (first_sweep, run_number, sweep_round);
 alter table job add column awaits varchar default '' not null;
 alter table job add column held boolean default false not null;
 create index job_held on job (held);
+create index job_open on job (outputs, runs, held);
 
 -- Runs, sweeps that were retried and deleted jobs are no items of the history. Each label has a line break on either side.
 alter table job add column listed boolean default true not null;

@@ -104,6 +104,6 @@ class CatalogueBenchmark {
     }
 
     private static void report(int queues, String what, double figure) {
-        System.out.printf(Locale.ROOT, "%6d queues  %-44s %8.1f%n", queues, what, figure);
+        System.out.printf(Locale.ROOT, "FIGURE %6d queues  %-44s %8.1f%n", queues, what, figure);
     }
 }

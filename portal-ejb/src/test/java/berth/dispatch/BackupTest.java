@@ -317,7 +317,8 @@ class BackupTest {
                                 .find("u")
                                 .orElseThrow()
                                 .preferences()
-                                .occasion())
+                                .toJson()
+                                .getString("notify"))
                         .isEqualTo("never");
                 assertThat(List.of(
                                 database.history().unannounced(Instant.EPOCH, 10),

@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.placement.Situation;
 import berth.scheduler.Lane;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -82,6 +83,11 @@ final class MemoryStore implements JobStore, DutyStore {
             open.remove(id);
         }
         return copy(job);
+    }
+
+    @Override
+    public List<Job> updateAll(Collection<String> ids, Consumer<Job> change) {
+        return ids.stream().map(id -> update(id, change)).toList();
     }
 
     @Override
@@ -177,7 +183,7 @@ final class MemoryStore implements JobStore, DutyStore {
     }
 
     @Override
-    public List<Job> active() {
+    public List<Situation.OwnJob> load() {
         throw new UnsupportedOperationException();
     }
 
