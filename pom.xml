@@ -7,6 +7,11 @@
   <packaging>pom</packaging>
   <name>Berth</name>
   <description>A portal that finds the queue for a parallel job, and runs it exactly once</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
   <modules>
     <module>ldap-schema</module>
     <module>portal-ejb</module>

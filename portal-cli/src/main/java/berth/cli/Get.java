@@ -77,8 +77,9 @@ final class Get extends Subcommand {
         Path partial = Files.createDirectories(file.toAbsolutePath().resolveSibling(""))
                 .resolve(".berth-" + Secrets.random(8));
         try {
-            try (OutputStream out = Files.newOutputStream(partial)) {
-                api.download(Api.jobRoute(id) + "/archive", 0, out);
+            try (OutputStream out = Files.newOutputStream(partial);
+                    Gauge gauge = Gauge.of(0)) {
+                api.download(Api.jobRoute(id) + "/archive", 0, gauge.writing(out, 0));
             }
             // One that was cut short has no table of contents.
             new ZipFile(partial.toFile()).close();

@@ -47,13 +47,14 @@ record Sender(Api api, Consumer<String> progress) {
             parts.add(HttpRequest.BodyPublishers.ofFile(each.getValue()));
         }
         parts.add(HttpRequest.BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
+        HttpRequest.BodyPublisher body =
+                HttpRequest.BodyPublishers.concat(parts.toArray(HttpRequest.BodyPublisher[]::new));
         HttpRequest.Builder request = api.request(route)
                 .header("Idempotency-Key", Secrets.random(26))
-                .header("Content-Type", "multipart/form-data; boundary=" + boundary)
-                .POST(HttpRequest.BodyPublishers.concat(parts.toArray(HttpRequest.BodyPublisher[]::new)));
+                .header("Content-Type", "multipart/form-data; boundary=" + boundary);
         for (int attempt = 1; ; attempt++) {
-            try {
-                return api.json(request);
+            try (Gauge gauge = Gauge.of(body.contentLength())) {
+                return api.json(request.POST(gauge.sending(body)));
             } catch (Failure e) {
                 if (e.exitCode() != Failure.UNREACHABLE || attempt == TRIES) {
                     throw e;

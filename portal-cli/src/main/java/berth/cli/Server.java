@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.persistence.Database;
 import berth.settings.Home;
 import berth.settings.Settings;
+import berth.shell.Bash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ final class Server {
     }
 
     static Server start(Home home, Settings settings, boolean newAdminPassword) throws IOException {
-        Path built = Path.of(System.getProperty("berth.root"), "portal-ear", "target");
+        Path built = Path.of(System.getProperty("berth.built"));
         Path wildfly = built.resolve("server");
         Path base = home.directory().resolve("server");
         Path logs = Files.createDirectories(home.directory().resolve("log"));
@@ -52,6 +53,14 @@ final class Server {
                 "-Xms256m",
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:CompilerDirectivesFile="
+                        + Files.writeString(
+                                base.resolve("compiler.json"), Bash.resource(Server.class, "compiler.json")),
+                // Until a method has passed these, it runs with counters that slow it down.
+                "-XX:Tier4InvocationThreshold=1000",
+                "-XX:Tier4MinInvocationThreshold=300",
+                "-XX:Tier4CompileThreshold=3000",
                 "-Dfile.encoding=UTF-8",
                 "-Djava.awt.headless=true",
                 "-Djava.net.preferIPv4Stack=" + !settings.listen().host().startsWith("["),

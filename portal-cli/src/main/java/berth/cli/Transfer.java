@@ -60,8 +60,9 @@ record Transfer(Api api, Consumer<String> progress) {
         AtomicLong sent = new AtomicLong();
         JsonObject whole = insist(sent::get, () -> {
             sent.set(Json.number(api.get(route), "received").orElse(0L));
-            try (FileChannel channel = FileChannel.open(file)) {
-                InputStream rest = Channels.newInputStream(channel.position(sent.get()));
+            try (FileChannel channel = FileChannel.open(file);
+                    Gauge gauge = Gauge.of(size)) {
+                InputStream rest = gauge.reading(Channels.newInputStream(channel.position(sent.get())), sent.get());
                 return api.json(api.request(route + "?offset=" + sent + "&size=" + size)
                         .header("Content-Type", "application/octet-stream")
                         .PUT(HttpRequest.BodyPublishers.ofInputStream(() -> rest)));
@@ -84,8 +85,9 @@ record Transfer(Api api, Consumer<String> progress) {
                 .resolve(".berth-" + Secrets.sha256(route + size).substring(0, 12));
         insist(() -> partial.toFile().length(), () -> {
             try (OutputStream out =
-                    Files.newOutputStream(partial, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-                api.download(route, Files.size(partial), out);
+                            Files.newOutputStream(partial, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                    Gauge gauge = Gauge.of(size)) {
+                api.download(route, Files.size(partial), gauge.writing(out, Files.size(partial)));
             }
             if (Files.size(partial) < size) {
                 throw new Failure(Failure.UNREACHABLE, Texts.of("moving.part", file));
