@@ -53,6 +53,7 @@ final class Server {
                 "-Xms256m",
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                // On most of the server, the optimising compiler takes more time than it saves, for many minutes.
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:CompilerDirectivesFile="
                         + Files.writeString(
