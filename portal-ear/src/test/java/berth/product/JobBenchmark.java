@@ -72,7 +72,7 @@ class JobBenchmark {
         double client = Figures.median(
                 3, () -> shell.time("""
         export HOME=$PWD X509_USER_PROXY=%s X509_CERT_DIR=%s
-        id=$(arcsub -C %s -T arcrest -Q none -e '&(executable="/bin/sh")(arguments="-c" "echo done > result")(outputFiles=("result" ""))(queue="short")(wallTime="5")' | grep -o 'https://.*')
+        id=$(arcsub -C %s -T arcrest -Q NONE -e '&(executable="/bin/sh")(arguments="-c" "echo done > result")(outputFiles=("result" ""))(queue="short")(wallTime="5")' | grep -o 'https://.*')
         until arcstat "$id" | grep -q 'State: Finished'; do sleep 0.2; done
         arcget "$id"
         grep done "${id##*/}/result\"""".formatted(ArcCe.DIRECTORY.resolve("proxy.pem"), ArcCe.AUTHORITIES, ArcCe.URL)));
@@ -96,10 +96,15 @@ class JobBenchmark {
         shell.run(
                 "mkdir large small; head -c 1000000000 /dev/urandom >large/file; head -c %d /dev/urandom | split -a 3 -b 4096 - small/"
                         .formatted(SMALL_FILES * 4096));
+        double scp = Figures.median(3, () -> byHand("scp large/file anew:copy/"));
+        Figures.compare("staging 1 GB, s", Figures.median(3, () -> stage("large")), scp);
         Figures.compare(
-                "staging 1 GB, s",
-                Figures.median(3, () -> stage("large")),
-                Figures.median(3, () -> byHand("scp large/file anew:copy/")));
+                "the floor: scp, with a digest before, and a copy and a digest after, s",
+                Figures.median(
+                        3,
+                        () -> byHand(
+                                "openssl dgst large/file; scp large/file anew:copy/; ssh alpha 'tee copy/joined <copy/file | openssl dgst'")),
+                scp);
         Figures.compare(
                 "staging 2,000 files of 4 KiB, s",
                 Figures.median(5, () -> stage("small")),

@@ -40,7 +40,12 @@ record LargeFiles(Shell shell) {
                             FUNCTIONS + "attempt take_part %s %s %d".formatted(place, name, length),
                             out -> {
                                 try (FileChannel channel = FileChannel.open(file)) {
-                                    IOUtils.copyLarge(Channels.newInputStream(channel.position(start)), out, 0, length);
+                                    IOUtils.copyLarge(
+                                            Channels.newInputStream(channel.position(start)),
+                                            out,
+                                            0,
+                                            length,
+                                            new byte[1 << 18]);
                                 }
                             },
                             reply -> reply.next().equals("0") ? Optional.empty() : Optional.of(reply.next()),
