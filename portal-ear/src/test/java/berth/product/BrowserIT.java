@@ -198,6 +198,10 @@ class BrowserIT {
         browser.awaitText("#history tbody", "Batch item 24");
         assertThat(browser.count("#history tbody tr")).isEqualTo(1);
 
+        browser.open("/account.xhtml");
+        assertThat(browser.count("#preferences option[value='']"))
+                .as("the choices that leave it to the browser")
+                .isEqualTo(2);
         browser.open("/software.xhtml");
         browser.awaitText("main", "solver/1.10 A solver alpha/long, alpha/short");
         browser.screenshot("software");
