@@ -230,7 +230,7 @@ class SlurmIT extends ClusterContract {
         String second = TestBed.run(
                         "ssh",
                         "alpha",
-                        "c=$(dirname $(readlink " + work
+                        "c=$(dirname $(readlink -f " + work
                                 + "/stdout.txt)); sbatch --parsable -o $c/stdout.txt -e $c/stderr.txt $c/batch.sh")
                 .ok()
                 .strip();
