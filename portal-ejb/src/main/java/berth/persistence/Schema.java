@@ -47,7 +47,7 @@ record Schema(DataSource database) {
     private void indexSearches() {
         try (Connection connection = database.getConnection();
                 Statement statement = connection.createStatement()) {
-            if (!isEmbedded(connection)) {
+            if (!isEmbedded(connection) && !hasSearchIndex(statement)) {
                 int deadline = connection.getNetworkTimeout();
                 connection.setNetworkTimeout(Runnable::run, 0);
                 try {
@@ -64,6 +64,13 @@ record Schema(DataSource database) {
                     .warn(
                             "Searches in a long history will be slow, for want of an index with pg_trgm: {}",
                             Causes.of(e));
+        }
+    }
+
+    /** Even with "if not exists", the statement would lock the jobs against other nodes. */
+    private static boolean hasSearchIndex(Statement statement) throws SQLException {
+        try (ResultSet found = statement.executeQuery("select 1 where to_regclass('job_search') is not null")) {
+            return found.next();
         }
     }
 

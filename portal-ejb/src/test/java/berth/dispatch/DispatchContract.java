@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.local.LocalTransport;
 import berth.persistence.TestDatabase;
+import berth.placement.Situation;
 import berth.scheduler.Admission;
 import berth.scheduler.Ending;
 import berth.scheduler.Lane;
+import berth.scheduler.Ticket;
 import berth.settings.Limits;
 import berth.shell.BatchSystem;
 import berth.shell.Shell;
@@ -548,5 +550,36 @@ abstract class DispatchContract {
         assertThat(next.apply(50)).isEqualTo(burst.subList(3, 8));
         database().users().update(rig.job(held).ownerId(), user -> user.disable(false));
         assertThat(next.apply(50)).containsExactly(held);
+    }
+
+    @Test
+    void loadIsTheCoresOfTheJobsThatHaveNotEnded() throws IOException {
+        accept("jobType: omp, count: 3");
+        accept("jobType: omp, count: 3");
+        accept("");
+        store.update(accept(""), job -> job.requestCancel(rig.clock.instant()));
+        submit();
+
+        assertThat(store.load())
+                .filteredOn(load -> load.cluster().equals(rig.name))
+                .map(Situation.OwnJob::cores)
+                .containsExactlyInAnyOrder(6L, 1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"other", "jobs", "control"})
+    void logsShowInTheWorkingDirectoryEvenIfAPartOfTheAreaIsALink(String linked) throws IOException {
+        Files.createSymbolicLink(
+                Files.createDirectories(directory.resolve("cluster")).resolve(linked),
+                Files.createDirectories(directory.resolve("scratch/deeper")));
+        List<String> ids = List.of(accept(""), accept(""));
+
+        submit();
+
+        for (String id : ids) {
+            Ticket ticket = rig.job(id).ticket();
+            assertThat(Path.of(ticket.workingDirectory(), "stdout.txt").toRealPath())
+                    .isEqualTo(Path.of(ticket.controlDirectory(), "stdout.txt").toRealPath());
+        }
     }
 }
