@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@SuppressWarnings("UnnecessaryAssignment") // There is no container to inject the fields.
 class QuotasTest {
     @ParameterizedTest
     @CsvSource({"activeJobs: 300, 0, TOO_MANY", "storage: 300MiB, 1, TOO_LARGE"})
