@@ -47,13 +47,18 @@ public final class Pem {
 
     /** @param caFile the authorities to trust in the place of the system's */
     public static X509TrustManager trusting(Optional<Path> caFile) throws IOException {
+        return trusting(caFile.isPresent() ? certificates(caFile.get()) : List.of());
+    }
+
+    /** @param authorities none for the system's */
+    public static X509TrustManager trusting(List<Certificate> authorities) throws IOException {
         try {
             KeyStore store = emptyStore();
-            for (Certificate certificate : caFile.isPresent() ? certificates(caFile.get()) : List.<Certificate>of()) {
+            for (Certificate certificate : authorities) {
                 store.setCertificateEntry("authority" + store.size(), certificate);
             }
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init(caFile.isPresent() ? store : null);
+            factory.init(authorities.isEmpty() ? null : store);
             return (X509TrustManager) factory.getTrustManagers()[0];
         } catch (GeneralSecurityException e) {
             throw new IOException(Causes.of(e), e);
