@@ -5,6 +5,7 @@ import berth.text.Secrets;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,12 +40,10 @@ final class Leases {
             return store.update(job.id(), whileHeld(change));
         }
 
-        List<Job> updateAll(List<Job> jobs, Consumer<Job> change) {
+        List<Job> updateAll(Collection<String> ids, Consumer<Job> change) {
             // An extension locks the same rows in another order.
             synchronized (Leases.this) {
-                return jobs.isEmpty()
-                        ? List.of()
-                        : store.updateAll(jobs.stream().map(Job::id).toList(), whileHeld(change));
+                return ids.isEmpty() ? List.of() : store.updateAll(ids, whileHeld(change));
             }
         }
 

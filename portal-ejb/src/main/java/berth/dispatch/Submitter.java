@@ -18,11 +18,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Hands accepted jobs to one cluster, several in a call. */
 final class Submitter {
@@ -50,30 +50,36 @@ final class Submitter {
 
     void submit(List<Job> jobs, Leases.Hold hold) {
         Map<String, Admission> admissions = handOver(jobs);
-        Function<Job, Admission> answer =
-                job -> Objects.requireNonNull(admissions.get(job.ticket().token()));
+        Map<String, String> schedulerIds = new HashMap<>();
+        Map<Job, Admission> untaken = new LinkedHashMap<>();
+        for (Job job : jobs) {
+            Admission admission =
+                    Objects.requireNonNull(admissions.get(job.ticket().token()));
+            if (admission instanceof Admission.Taken taken) {
+                schedulerIds.put(job.id(), taken.schedulerId());
+            } else {
+                untaken.put(job, admission);
+            }
+        }
         List<Ticket> unwanted = new ArrayList<>();
         for (Job stored : hold.updateAll(
-                jobs.stream()
-                        .filter(job -> answer.apply(job) instanceof Admission.Taken)
-                        .toList(),
-                current -> current.taken(((Admission.Taken) answer.apply(current)).schedulerId(), clock.instant()))) {
+                schedulerIds.keySet(),
+                current -> current.taken(Objects.requireNonNull(schedulerIds.get(current.id())), clock.instant()))) {
             LOG.info(
                     "Job {} is on {} as {}",
                     stored.id(),
                     stored.cluster(),
-                    ((Admission.Taken) answer.apply(stored)).schedulerId());
+                    Objects.requireNonNull(schedulerIds.get(stored.id())));
             listener.taken(Duration.between(stored.acceptedAt(), clock.instant()));
             // A cancel may have passed while the job was on its way, and found nothing to stop.
             if (stored.cancelRequested()) {
                 unwanted.add(stored.ticket());
             }
         }
-        for (Job job : jobs) {
+        for (Map.Entry<Job, Admission> each : untaken.entrySet()) {
+            Job job = each.getKey();
             try {
-                if (!(answer.apply(job) instanceof Admission.Taken)) {
-                    settleUntaken(job, answer.apply(job), hold);
-                }
+                settleUntaken(job, each.getValue(), hold);
             } catch (IOException e) {
                 postpone(job, CutOff.by(e), false, hold);
             }
