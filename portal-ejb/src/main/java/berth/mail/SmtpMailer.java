@@ -11,7 +11,9 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public record SmtpMailer(Mail mail) implements Mailer {
@@ -42,9 +44,9 @@ public record SmtpMailer(Mail mail) implements Mailer {
             if (e.getInvalidAddresses() != null && e.getInvalidAddresses().length > 0) {
                 return false;
             }
-            throw new Deferred(Causes.of(e));
+            throw new Deferred(why(e));
         } catch (MessagingException e) {
-            throw new IOException(Causes.of(e), e);
+            throw new IOException(why(e), e);
         }
     }
 
@@ -54,8 +56,16 @@ public record SmtpMailer(Mail mail) implements Mailer {
             connect(session()).close();
             return mail.host() + ":" + mail.port();
         } catch (MessagingException e) {
-            throw new IOException(Causes.of(e), e);
+            throw new IOException(why(e), e);
         }
+    }
+
+    /** Jakarta Mail names only the step that failed. The server's reply, or the fault of its certificate, lies below. */
+    private static String why(MessagingException failure) {
+        return Stream.of(failure, failure.getCause())
+                .filter(Objects::nonNull)
+                .map(Causes::of)
+                .collect(Collectors.joining(": "));
     }
 
     private jakarta.mail.Transport connect(Session session) throws MessagingException, IOException {

@@ -36,17 +36,22 @@ public final class WebServer implements AutoCloseable {
     public WebServer(Path directory) throws IOException, GeneralSecurityException {
         Web.Https pair = selfSigned(directory, "DNS:localhost");
         certificate = pair.certificateFile();
+
+        server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(serving(pair)));
+        server.createContext("/", this::answer);
+        server.start();
+        port = server.getAddress().getPort();
+    }
+
+    public static SSLContext serving(Web.Https pair) throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(new ByteArrayInputStream(Pem.keyStore(pair, "secret")), "secret".toCharArray());
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(store, "secret".toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys.getKeyManagers(), null, null);
-        server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(context));
-        server.createContext("/", this::answer);
-        server.start();
-        port = server.getAddress().getPort();
+        return context;
     }
 
     /** As {@code cert.pem} and {@code key.pem}. */
