@@ -74,6 +74,11 @@ public record Queue(
                     false);
         }
 
+        /** Of two limits, either of which may be absent. */
+        public static <T extends Comparable<T>> Optional<T> tighter(Optional<T> a, Optional<T> b) {
+            return b.isEmpty() || (a.isPresent() && a.get().compareTo(b.get()) <= 0) ? a : b;
+        }
+
         public Optional<Duration> walltimeFor(boolean parallel) {
             return parallel ? maxParallelWalltime.or(this::maxWalltime) : maxWalltime;
         }

@@ -1,5 +1,6 @@
 package berth.placement;
 
+import berth.catalogue.Queue;
 import berth.description.Layout;
 import berth.text.DataSize;
 import berth.text.Message;
@@ -55,7 +56,7 @@ final class SizeChecks {
         Message asked = Message.of(
                 trial.packing().promoted() && !isTooHeavy(trial) ? "asked.nodes-promoted" : "asked.nodes", nodes);
         Optional<Long> limit = trial.queue().limits().maxNodes();
-        Message offered = Trial.least(limit, trial.node().count())
+        Message offered = Queue.Limits.tighter(limit, trial.node().count())
                 .map(most -> Message.of("offered.at-most", most))
                 .orElse(Message.of("offered.no-limit"));
         return beyond("nodes", nodes, asked, limit, trial.node().count())

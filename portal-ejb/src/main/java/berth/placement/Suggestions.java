@@ -162,7 +162,7 @@ final class Suggestions {
                 change = change.and(
                         Map.of("walltime", Times.format(allowed)), cost(asked.toSeconds(), allowed.toSeconds()));
             } else if (check.requirement().equals("disk")) {
-                DataSize allowed = Trial.least(
+                DataSize allowed = Queue.Limits.tighter(
                                 queue.limits().maxDisk(), queue.cluster().freeDisk())
                         .orElseThrow();
                 if (allowed.bytes() > 0) {

@@ -18,11 +18,9 @@ record Trial(JobDescription job, Queue queue, NodeType node, Packing packing, Si
 
     /** What the job asks for, else the queue's default, else its limit. */
     Optional<Duration> walltime() {
-        return job.needs().walltime().or(() -> least(queue.limits().defaultWalltime(), walltimeLimit()));
-    }
-
-    static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {
-        return b.isEmpty() || (a.isPresent() && a.get().compareTo(b.get()) <= 0) ? a : b;
+        return job.needs()
+                .walltime()
+                .or(() -> Queue.Limits.tighter(queue.limits().defaultWalltime(), walltimeLimit()));
     }
 
     /** Whether a reservation can be worked out. */

@@ -40,6 +40,7 @@ public record Batch(Optional<String> launcher, Optional<String> preamble, List<S
             "ntasks-per-node",
             "open-mode",
             "output",
+            "oversubscribe",
             "partition",
             "quiet",
             "requeue",

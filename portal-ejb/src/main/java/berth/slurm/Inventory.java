@@ -12,7 +12,6 @@ import berth.shell.Shell;
 import berth.text.DataSize;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * What Slurm says of a cluster, in its own words.
  *
- * @param qos rows of {@code name|MaxWall|MaxTRES}
+ * @param qos rows of {@code name|MaxWall|MaxTRES|Flags}
  * @param architecture the login node's
  */
 public record Inventory(
@@ -36,7 +35,7 @@ public record Inventory(
             partitions() { if [ -n "$all" ]; then set -o pipefail; show partition | sed '/ Hidden=YES/d'; else show partition; fi; }
             attempt partitions
             attempt show node
-            say "$(timeout 20 sacctmgr --noheader --parsable2 show qos format=name,maxwall,maxtres 2>/dev/null)" "$(uname -m)"
+            say "$(timeout 20 sacctmgr --noheader --parsable2 show qos format=name,maxwall,maxtres,flags 2>/dev/null)" "$(uname -m)"
             until [ -d "$area" ] || [ "$area" = / ]; do area=$(dirname "$area"); done
             say "$(timeout 20 df --block-size=1M --output=avail "$area" 2>/dev/null | tail -n 1)"
             say "$(timeout 20 scontrol show config 2>/dev/null | sed -n 's/^SelectType *= *//p')"
@@ -64,12 +63,12 @@ public record Inventory(
         List<Queue> queues = new ArrayList<>();
         for (Row partition : Row.all(partitions, "PartitionName")) {
             String name = partition.values().getOrDefault("PartitionName", "");
-            List<NodeType> types = groups.in(name, partition.amount("MaxCPUsPerNode"), softenvs);
+            List<NodeType> types = groups.in(name, partition, softenvs);
             List<SlurmNode> own = all.stream()
                     .filter(node -> node.partitions().contains(name))
                     .toList();
             long free = own.stream()
-                    .mapToLong(node -> Math.min(node.freeCores(), node.coresWithin(partition.amount("MaxCPUsPerNode"))))
+                    .mapToLong(node -> Math.min(node.freeCores(), node.coresWithin(partition)))
                     .sum();
             long threads =
                     own.stream().mapToLong(node -> node.kind().threads()).min().orElse(1);
@@ -111,36 +110,44 @@ public record Inventory(
     private Queue.Limits limits(Row partition, long threads) {
         Row ofQos = qos.lines()
                 .map(line -> line.split("\\|", -1))
-                .filter(fields -> fields.length == 3 && partition.text("QoS").equals(Optional.of(fields[0])))
-                .flatMap(fields ->
-                        Row.all("MaxWall=" + fields[1] + " " + fields[2].replace(',', ' '), "MaxWall").stream())
+                .filter(fields -> fields.length == 4 && partition.text("QoS").equals(Optional.of(fields[0])))
+                .flatMap(fields -> Row.all(
+                        "MaxWall=%s %s Flags=%s".formatted(fields[1], fields[2].replace(',', ' '), fields[3]),
+                        "MaxWall")
+                        .stream())
                 .findFirst()
                 .orElse(new Row(Map.of()));
         return new Queue.Limits(
-                least(partition.time("MaxTime"), ofQos.time("MaxWall")),
+                Queue.Limits.tighter(partition.time("MaxTime"), ofQos.time("MaxWall")),
                 Optional.empty(),
                 Optional.empty(),
                 partition.time("DefaultTime"),
-                ofQos.amount("cpu").map(cpus -> Math.max(1, cpus / threads)),
-                least(partition.amount("MaxNodes"), ofQos.amount("node")),
+                limitOf(ofQos, "cpu", partition.amount("TotalCPUs")).map(cpus -> Math.max(1, cpus / threads)),
+                Queue.Limits.tighter(
+                        partition.amount("MaxNodes"), limitOf(ofQos, "node", partition.amount("TotalNodes"))),
                 partition.amount("MaxMemPerNode").map(DataSize::mebibytes),
                 Optional.empty(),
                 givesWholeNodes(partition),
                 false);
     }
 
+    /** From Slurm 23.11 on, a QOS may give its limits in percent of what the partition has. */
+    private static Optional<Long> limitOf(Row qos, String resource, Optional<Long> total) {
+        return qos.list("Flags").contains("Relative")
+                ? qos.amount(resource)
+                        .flatMap(percent -> total.map(all -> Math.max(1, all * Math.min(100, percent) / 100)))
+                : qos.amount(resource);
+    }
+
     private boolean givesWholeNodes(Row partition) {
         return selectType.equals("select/linear")
                 || partition.text("OverSubscribe").equals(Optional.of("EXCLUSIVE"))
+                || partition.text("ExclusiveTopo").equals(Optional.of("YES"))
                 // From Slurm 26.05 on.
                 || partition
                         .text("Exclusive")
                         .filter(kind -> kind.matches("NODE|TOPO"))
                         .isPresent();
-    }
-
-    private static <T extends Comparable<T>> Optional<T> least(Optional<T> a, Optional<T> b) {
-        return Stream.of(a, b).flatMap(Optional::stream).min(Comparator.naturalOrder());
     }
 
     private static Access access(Row partition) {

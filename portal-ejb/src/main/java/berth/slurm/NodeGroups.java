@@ -44,7 +44,7 @@ final class NodeGroups {
         return Spelling.numbered(plain, name -> groups.stream().map(Group::name).anyMatch(name::equals));
     }
 
-    List<NodeType> in(String partition, Optional<Long> mostCpus, List<Softenv> softenvs) {
+    List<NodeType> in(String partition, Row limits, List<Softenv> softenvs) {
         List<Group> present = groups.stream()
                 .map(group -> new Group(
                         group.name(),
@@ -64,7 +64,7 @@ final class NodeGroups {
                     return new NodeType(
                             Optional.of(group.name()),
                             Optional.of((long) group.nodes().size()),
-                            Optional.of(group.least().coresWithin(mostCpus)),
+                            Optional.of(group.least().coresWithin(limits)),
                             // Slurm's default of 1 MiB says only that the site does not count memory.
                             Optional.of(group.least().memoryMib())
                                     .filter(size -> size > 1)

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Why Slurm keeps a job waiting, in plain words. Slurm's own word stays with them, for the cluster's help desk. */
 final class Reasons {
     private static final List<Map.Entry<Pattern, String>> KINDS = Stream.of(
-                    Map.entry("JobHeld.*|launch.failed.*|job.requeued.in.held.*", "waiting.held"),
+                    Map.entry("JobH[eo]ld.*|launch.failed.*|job.requeued.in.held.*", "waiting.held"),
                     Map.entry("BeginTime", "waiting.begin-time"),
                     Map.entry("Reservation|.*Reserved for maintenance.*", "waiting.reservation"),
                     Map.entry("ReqNodeNotAvail.*|NodeDown|Nodes required for job.*", "waiting.nodes"),
@@ -18,7 +18,7 @@ final class Reasons {
                     Map.entry("Licenses", "waiting.licences"),
                     Map.entry("(QOS|Assoc)\\w*(Minutes|Wall|Usage)(?<!RunMinutes)(Limit|Threshold)?", "waiting.budget"),
                     Map.entry(
-                            "Partition\\w+|BadConstraints|Invalid(Account|QOS)|\\w+NotAllowed|\\w+Per(Job|Node)(Limit)?|QOSMin\\w+",
+                            "Partition\\w+|BadConstraints|Invalid(Account|QOS)|\\w+NotAllowed|\\w+Per(Job|Node)(Limit)?|QOSMin\\w+|MaxMemPerLimit",
                             "waiting.never"),
                     Map.entry("(QOS|Assoc|Max)\\w+", "waiting.limit"))
             .map(kind -> Map.entry(Pattern.compile(kind.getKey()), kind.getValue()))

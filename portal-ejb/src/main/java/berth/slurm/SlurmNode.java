@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import berth.catalogue.Gpus;
+import berth.catalogue.Queue;
 import berth.catalogue.Synonyms;
 import berth.text.SchedulerWord;
 import java.util.HashMap;
@@ -11,11 +12,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One node, in physical cores and in the memory that jobs can have. */
-record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<String> partitions) {
+record SlurmNode(Kind kind, long sockets, long memoryMib, long diskMib, long freeCores, List<String> partitions) {
     private static final Pattern GPUS =
             Pattern.compile("gpu(?::(?!no_consume)([^:(]+))??(?::no_consume)?:(\\d{1,4})(?:\\(.*)?");
     private static final Pattern UNUSABLE = Pattern.compile(
-            "DOWN(?<!POWER_DOWN|POWERED_DOWN|POWERING_DOWN)|DRAIN|FAIL|MAINT|RESERVED|NOT_RESPONDING|INVAL|REBOOT|UNKNOWN|\\*");
+            "DOWN(?<!POWER_DOWN|POWERED_DOWN|POWERING_DOWN)|DRAIN|FAIL|MAINT|RESERVED|BLOCKED|NOT_RESPONDING|INVAL|REBOOT|UNKNOWN|\\*");
 
     /**
      * What nodes of one type have exactly in common.
@@ -24,8 +25,11 @@ record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<S
      */
     record Kind(long cores, long threads, String architecture, Gpus gpus, List<String> features) {}
 
-    /** The cores that one job can have, under a limit in Slurm's CPUs. */
-    long coresWithin(Optional<Long> mostCpus) {
+    /** The cores that one job can have, under the partition's limits in Slurm's CPUs. */
+    long coresWithin(Row partition) {
+        Optional<Long> mostCpus = Queue.Limits.tighter(
+                partition.amount("MaxCPUsPerNode"),
+                partition.amount("MaxCPUsPerSocket").map(each -> each * sockets));
         return Math.min(
                 kind.cores(),
                 mostCpus.map(cpus -> Math.max(1, cpus / kind.threads())).orElse(Long.MAX_VALUE));
@@ -75,6 +79,7 @@ record SlurmNode(Kind kind, long memoryMib, long diskMib, long freeCores, List<S
                                 .filter(SchedulerWord::isFeature)
                                 .sorted()
                                 .toList()),
+                row.amount("Sockets").orElse(1L),
                 row.amount("RealMemory").orElse(0L) - row.amount("MemSpecLimit").orElse(0L),
                 row.amount("TmpDisk").orElse(0L),
                 UNUSABLE.matcher(row.text("State").orElse("")).find() ? 0 : Math.max(0, cores - busy),

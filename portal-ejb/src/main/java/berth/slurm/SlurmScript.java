@@ -47,6 +47,8 @@ done""";
         // After --export=NONE srun would pass no PATH on, and Slurm 22.05 does not pass --cpus-per-task on to it.
         setUp.add("export SLURM_EXPORT_ENV=ALL SRUN_CPUS_PER_TASK="
                 + coresOfRank(launch.ticket().reservation()));
+        // Where MaxMemPerCPU makes Slurm add CPUs, 23.11 leaves the old number here, and srun dies of the difference.
+        setUp.add("[[ ! ${SLURM_TRES_PER_TASK-} =~ ^cpu[:=][0-9]+$ ]] || unset SLURM_TRES_PER_TASK");
         // srun takes --threads-per-core as a wish to bind, and warns at each start where Slurm binds nothing.
         setUp.add(
                 "grep -qiE '^ *(include |taskplugin *=.*(affinity|cgroup|cray))' \"$SLURM_CONF\" 2>/dev/null; [ $? != 1 ] || unset SLURM_THREADS_PER_CORE");

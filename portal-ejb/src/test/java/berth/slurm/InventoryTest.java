@@ -36,7 +36,7 @@ class InventoryTest {
     private final List<Queue> queues = new Inventory(
                     PARTITIONS,
                     NODES,
-                    "normal||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32",
+                    "normal|||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32|DenyOnLimit",
                     "ppc",
                     Optional.empty(),
                     "select/cons_tres")
@@ -71,6 +71,24 @@ class InventoryTest {
     }
 
     @Test
+    void relativeQosLimitOnSocketsAndBlockedNodeOfNewerSlurmsAreRead() {
+        Queue queue = new Inventory(
+                        "PartitionName=p QoS=half MaxCPUsPerNode=UNLIMITED MaxCPUsPerSocket=24 TotalCPUs=6400 TotalNodes=100",
+                        "NodeName=n CoresPerSocket=32 Sockets=2 CPUTot=64 State=IDLE+BLOCKED Partitions=p",
+                        "half||cpu=50,node=25|DenyOnLimit,Relative",
+                        "x86_64",
+                        Optional.empty(),
+                        "select/cons_tres")
+                .queues(queues.get(0).cluster(), List.of(), queues.get(0).freshness())
+                .get(0);
+
+        assertThat(queue.limits().maxCores()).contains(3200L);
+        assertThat(queue.limits().maxNodes()).contains(25L);
+        assertThat(queue.nodeTypes().get(0).cores()).contains(48L);
+        assertThat(queue.load().freeSlots()).contains(0L);
+    }
+
+    @Test
     void nodesAreGroupedInPhysicalCoresWithTheirLeastMemory() {
         assertThat(Queue.nodeTypesOf(queues))
                 .extracting(type -> Stream.of(
@@ -95,11 +113,14 @@ class InventoryTest {
     void damagedRepliesOfSlurmAreReadAsFarAsTheyGo() {
         Cluster cluster = queues.get(0).cluster();
         Freshness freshness = new Freshness(Example.NOW, Optional.empty());
-        Fuzz.run(1500, List.of(PARTITIONS + "====\n" + NODES + "====\npart|1-00:00:00|cpu=512,node=32"), text -> {
-            String[] parts = (text + "====\n====\n").split("====\n", -1);
-            new Inventory(parts[0], parts[1], parts[2], "ppc", Optional.empty(), "select/cons_tres")
-                    .queues(cluster, List.of(), freshness);
-        });
+        Fuzz.run(
+                1500,
+                List.of(PARTITIONS + "====\n" + NODES + "====\npart|1-00:00:00|cpu=512,node=32|Relative"),
+                text -> {
+                    String[] parts = (text + "====\n====\n").split("====\n", -1);
+                    new Inventory(parts[0], parts[1], parts[2], "ppc", Optional.empty(), "select/cons_tres")
+                            .queues(cluster, List.of(), freshness);
+                });
         Fuzz.run(
                 3000,
                 List.of(

@@ -16,6 +16,7 @@ import berth.settings.Overrides;
 import berth.settings.Settings;
 import berth.shell.BatchSystem;
 import berth.support.Example;
+import berth.support.Run;
 import berth.text.DataSize;
 import berth.text.InvalidInput;
 import berth.text.Message;
@@ -103,6 +104,7 @@ class SiteRulesTest {
         "select/cons_tres, OverSubscribe=NO Exclusive=USER, false",
         "select/linear, OverSubscribe=NO, true",
         "select/cons_tres, OverSubscribe=EXCLUSIVE, true",
+        "select/cons_tres, ExclusiveUser=NO ExclusiveTopo=YES OverSubscribe=NO, true",
         "select/cons_tres, Exclusive=NODE OverSubscribe=NO, true"
     })
     void wholeNodesAndLimitsInThreadsAreDiscovered(String selectType, String words, boolean whole) {
@@ -123,6 +125,23 @@ class SiteRulesTest {
         assertThat(queue.nodeTypes().get(0).cores()).contains(6L);
         assertThat(queue.access().allowedQos()).containsExactly("a", "b");
         assertThat(queue.access().admitsMemberOf(List.of("atlas"))).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cpu:1, unset", "cpu=1, unset", "'cpu=1,gres/gpu=1', 'cpu=1,gres/gpu=1'"})
+    void stepsGetOnlyOneCountOfCpusButKeepTheirOtherResources(String given, String left) {
+        String script = String.join(
+                "\n",
+                dialect(plan(Example.catalogue(), "memory: 1G"), Batch.PLAIN).setUp());
+
+        assertThat(Run.of(
+                                "env",
+                                "SLURM_TRES_PER_TASK=" + given,
+                                "bash",
+                                "-c",
+                                "module() { :; }\n" + script + "\nprintf %s \"${SLURM_TRES_PER_TASK-unset}\"")
+                        .ok())
+                .isEqualTo(left);
     }
 
     @Test
@@ -164,6 +183,7 @@ class SiteRulesTest {
             options: [--comment=a b]            | options  | not one long option
             options: ["--qos=a\\n#SBATCH -N9"]  | options  | control
             options: [--job-name=x]             | options  | how it tracks a job
+            options: [--oversubscribe]          | options  | how it tracks a job
             options: [--part=x]                 | options  | how it tracks a job
             options: ['--clusters=a,b']         | options  | one cluster
             options: [--cluster=a]              | options  | one cluster

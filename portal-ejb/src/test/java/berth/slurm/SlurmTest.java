@@ -166,6 +166,8 @@ class SlurmTest {
             delimiter = ';',
             value = {
                 "JobHeldAdmin;held",
+                "JobHoldMaxRequeue;held",
+                "MaxMemPerLimit;never",
                 "ReqNodeNotAvail, Reserved for maintenance;reservation",
                 "ReqNodeNotAvail, UnavailableNodes:n1;nodes",
                 "AssocGrpCPUMinutesLimit;budget",
