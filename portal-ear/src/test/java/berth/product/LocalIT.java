@@ -180,7 +180,10 @@ class LocalIT extends ClusterContract {
         Portal.json(portal.post("/jobs", "script: " + "x".repeat(1 << 20)), 413);
         Portal.json(portal.send(portal.request("/jobs/nothing")), 404);
         Portal.json(portal.send(portal.request("/nothing")), 404);
-        Portal.json(portal.send(portal.request("/jobs?state=asleep")), 400);
+        assertThat(Portal.json(portal.send(portal.request("/jobs?state=asleep")), 400)
+                        .getString("detail"))
+                .contains("state", "asleep", "active", "timed-out");
+        Portal.json(portal.send(portal.request("/jobs?state=Active")), 200);
         Portal.json(portal.send(portal.request("/jobs?limit=0")), 400);
     }
 

@@ -15,6 +15,7 @@ import berth.identity.UserStore;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.text.Log;
+import berth.text.Spelling;
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ejb.SessionContext;
@@ -61,12 +62,26 @@ public class Jobs {
             return new Filter(
                     Stream.of(parameters.apply("state").split(",", -1))
                             .filter(each -> !each.isBlank())
-                            .flatMap(each -> each.equals(ACTIVE)
-                                    ? Stream.of(JobState.values()).filter(state -> !state.isDone())
-                                    : Stream.of(JobState.parse(each)))
+                            .flatMap(Filter::statesNamed)
                             .collect(Collectors.toSet()),
                     given.apply("q"),
                     given.apply("label"));
+        }
+
+        private static Stream<JobState> statesNamed(String typed) {
+            if (Spelling.key(typed).equals(ACTIVE)) {
+                return Stream.of(JobState.values()).filter(state -> !state.isDone());
+            }
+            try {
+                return Stream.of(JobState.parse(typed));
+            } catch (InvalidInput e) {
+                throw InvalidInput.of(
+                        "state",
+                        "value.choice",
+                        typed,
+                        Stream.concat(Stream.of(ACTIVE), Stream.of(JobState.values()))
+                                .toList());
+            }
         }
 
         JobStore.Search search(String ownerId, Optional<Long> before, int limit) {
