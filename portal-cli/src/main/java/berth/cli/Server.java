@@ -50,18 +50,9 @@ final class Server {
         Map<String, String> secrets = ServerChanges.write(changes, home, settings);
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms256m",
-                "-Xmx1g",
-                "-XX:+UseSerialGC",
+                "@" + unpacked("java.options", base),
                 // On most of the server, the optimising compiler takes more time than it saves, for many minutes.
-                "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:CompilerDirectivesFile="
-                        + Files.writeString(
-                                base.resolve("compiler.json"), Bash.resource(Server.class, "compiler.json")),
-                // Until a method has passed these, it runs with counters that slow it down.
-                "-XX:Tier4InvocationThreshold=1000",
-                "-XX:Tier4MinInvocationThreshold=300",
-                "-XX:Tier4CompileThreshold=3000",
+                "-XX:CompilerDirectivesFile=" + unpacked("compiler.json", base),
                 "-Dfile.encoding=UTF-8",
                 "-Djava.awt.headless=true",
                 "-Djava.net.preferIPv4Stack=" + !settings.listen().host().startsWith("["),
@@ -97,6 +88,10 @@ final class Server {
                 logs);
         Runtime.getRuntime().addShutdownHook(new Thread(server::stop));
         return server;
+    }
+
+    private static Path unpacked(String resource, Path directory) throws IOException {
+        return Files.writeString(directory.resolve(resource), Bash.resource(Server.class, resource));
     }
 
     /** In the environment, which other users cannot read as they can a command line. */

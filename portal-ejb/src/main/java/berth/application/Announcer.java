@@ -62,10 +62,7 @@ public record Announcer(
         User owner = users.find(job.ownerId()).orElseThrow();
         Preferences wishes = owner.preferences();
         if (job.isListed()
-                && !owner.isDisabled()
-                && !owner.isWithdrawn()
-                && wishes.wantsMail(job.state() == JobState.SUCCEEDED)
-                && mail.reaches(wishes.email())
+                && owner.getsMail(mail, job.state() == JobState.SUCCEEDED)
                 && !mailer.send(wishes.language().orElse(Language.EN).speaking(() -> letter(job, wishes)))) {
             LOG.warn("The mail server refuses the letter about job {} to {}", job.id(), wishes.email());
         }

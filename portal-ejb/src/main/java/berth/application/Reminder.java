@@ -38,11 +38,7 @@ public final class Reminder {
             User owner = users.find(job.ownerId()).orElseThrow();
             Preferences wishes = owner.preferences();
             String key = owner.id() + "/" + job.cluster();
-            if (!owner.isDisabled()
-                    && !owner.isWithdrawn()
-                    && wishes.wantsMail(false)
-                    && mail.reaches(wishes.email())
-                    && letters.take(key).isEmpty()) {
+            if (owner.getsMail(mail, false) && letters.take(key).isEmpty()) {
                 try {
                     mailer.send(wishes.language().orElse(Language.EN).speaking(() -> letter(job, wishes.email())));
                 } catch (IOException e) {

@@ -2,6 +2,7 @@ package berth.arc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.settings.Pem;
 import berth.text.BadValue;
 import berth.text.Causes;
 import berth.text.Message;
@@ -105,11 +106,7 @@ final class Proxy implements Credential {
     }
 
     private void checkWhole() throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(SIGNATURE);
-        signature.initVerify(chain.get(0).getPublicKey());
-        if (!signature.verify(sign(new byte[0]))) {
-            throw new GeneralSecurityException("the key is another certificate's");
-        }
+        Pem.checkPair(key, chain.get(0));
         for (int i = 1; i < chain.size(); i++) {
             chain.get(i - 1).verify(chain.get(i).getPublicKey());
         }

@@ -1,5 +1,6 @@
 package berth.identity;
 
+import berth.settings.Mail;
 import berth.text.Secrets;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -123,6 +124,11 @@ public class User {
 
     public List<String> vos() {
         return vos.lines().toList();
+    }
+
+    /** @param good whether the news is of a success */
+    public boolean getsMail(Mail mail, boolean good) {
+        return !isDisabled() && !withdrawn && prefers.wantsMail(good) && mail.reaches(prefers.email());
     }
 
     public Preferences preferences() {

@@ -100,7 +100,8 @@ public final class Pem {
         }
     }
 
-    private static void checkPair(PrivateKey key, Certificate certificate) throws GeneralSecurityException {
+    /** Fails if the key is another certificate's. */
+    public static void checkPair(PrivateKey key, Certificate certificate) throws GeneralSecurityException {
         Signature signature = Signature.getInstance(Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA")
                 .getOrDefault(key.getAlgorithm(), key.getAlgorithm()));
         signature.initSign(key);
