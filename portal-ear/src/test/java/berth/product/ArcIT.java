@@ -207,6 +207,17 @@ class ArcIT extends ClusterContract {
         assertThat(portal.ended(id, "failed").getString("reasonCode")).isEqualTo("out-of-memory");
     }
 
+    /** The test bed has no cgroups, so the script writes what Slurm then would. */
+    @Test
+    void stepKilledForMemoryFailsAJobThatEndsWell() throws Exception {
+        String job = "walltime: 5m\nscript: |\n  echo slurmstepd: error: Detected 1 oom_kill event in StepId=%s.0 >&2";
+        String own = submit(job.formatted("$SLURM_JOB_ID"));
+        String quoted = submit(job.formatted("9$SLURM_JOB_ID"));
+
+        assertThat(portal.ended(own, "failed").getString("reasonCode")).isEqualTo("out-of-memory");
+        portal.ended(quoted, "succeeded");
+    }
+
     @Test
     void planSaysWhatCannotBeAskedFor() throws Exception {
         JsonObject plan = Portal.json(
@@ -317,8 +328,8 @@ class ArcIT extends ClusterContract {
     void filesThatStayedOnTheComputeElementReachTheNextJobs() throws Exception {
         String first = submit("""
                 walltime: 5m
-                script: mkdir -p kept/deep; head -c 9000000 /dev/urandom > kept/deep/large; ln -s kept/deep/large latest; sha256sum < latest
-                output: latest
+                script: mkdir -p kept/deep; head -c 9000000 /dev/urandom > kept/deep/large; ln -s kept/deep/large latest; touch kept/a.log; sha256sum < latest
+                output: [latest, kept/*.log]
                 """);
         String second = submit("""
                 walltime: 5m

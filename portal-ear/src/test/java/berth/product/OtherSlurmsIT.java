@@ -36,6 +36,7 @@ class OtherSlurmsIT {
                         preamble: |
                           SITE="it's prepared, before [$LOADEDMODULES]"
                           export SITE
+                          set -eu
                         overrides: {defaultSoftenv: base, defaultMpi: mpich, queues: [{name: strict, needsAccount: true}]}
                         """) + cluster("broken", """
                         options: [--clusters=odd, --account=odd-grant]
@@ -155,12 +156,14 @@ class OtherSlurmsIT {
     void preambleRunsBeforeTheSoftwareAndTheLauncherStartsTheRanks() throws Exception {
         String id = portal.submit(
                 "{queue: fitted/threads, jobType: mpi, count: 2, executable: printenv, arguments: [SITE]}");
+        String failing = portal.submit("{queue: fitted/threads, script: exit 3}");
         String stopped = portal.submit("{queue: broken/threads, script: echo started}");
         String named = portal.submit("{queue: broken/threads, account: research, script: echo started}");
 
         portal.ended(id, "succeeded");
         assertThat(portal.file(id, "stdout.txt").lines())
                 .containsExactlyInAnyOrder("0: it's prepared, before []", "1: it's prepared, before []");
+        assertThat(portal.ended(failing, "failed").getInt("exitCode")).isEqualTo(3);
         JsonObject job = portal.ended(stopped, "failed");
         assertThat(job.getString("reasonCode")).isEqualTo("preamble-failed");
         assertThat(portal.file(stopped, "stderr.txt")).contains("/no/such/profile");

@@ -1,12 +1,16 @@
 package berth.arc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import berth.scheduler.Ending;
 import berth.scheduler.Observation;
 import berth.scheduler.Ticket;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,20 +32,43 @@ record Aftermath(String failure, String batchLog, String wrapperLog, Set<String>
             Pattern.compile("(?m)^ERROR: (?:Requested RunTimeEnvironment|Runtime script) (\\S+) ");
     private static final Pattern COMPLAINT = Pattern.compile("(?m)^(?:ERROR|[a-z]+: error): .*");
     private static final Pattern MEMORY_KILL =
-            Pattern.compile("(?im)^\\S*slurmstepd.*(exceeded (job )?memory limit|oom.kill)");
+            Pattern.compile("(?im)^(\\S*slurmstepd|\\[\\S+] error:).*(exceeded (job )?memory limit|oom.kill).*");
+    private static final Pattern BATCH_ID = Pattern.compile("(?m)^job id: (\\d+)");
+    private static final int TAIL = 16 << 10;
     private static final int FIRST_SIGNAL_CODE = 128;
 
     static Aftermath read(ComputeElement element, Ticket ticket, String id, boolean failed) throws IOException {
         Session session = element.session(id);
-        Set<String> control = session.list(Session.control(ticket)).stream()
-                .map(Session.Item::name)
-                .collect(Collectors.toSet());
+        Map<String, Long> sizes = session.list(Session.control(ticket)).stream()
+                .collect(Collectors.toMap(Session.Item::name, Session.Item::size, Math::max));
+        Set<String> control = sizes.keySet();
+        // A script can end well after a part of it was killed.
+        String batchLog = element.record(id, "errors");
+        long written = sizes.getOrDefault("stderr.txt", 0L);
+        Optional<byte[]> stderr = written == 0
+                ? Optional.empty()
+                : session.read(Session.control(ticket) + "/stderr.txt", Math.max(0, written - TAIL), TAIL);
         return new Aftermath(
                 failed ? element.record(id, "failed").strip() : "",
-                failed ? element.record(id, "errors") : "",
+                batchLog
+                        + stderr.map(tail -> killsOfSteps(new String(tail, UTF_8), batchLog))
+                                .orElse(""),
                 control.contains("claim") ? "" : session.text(Session.WRAPPER_LOG),
                 control,
                 control.contains("exit") ? session.text(Session.control(ticket) + "/exit") : "");
+    }
+
+    /** Slurm reports these in the job's own log. Those that name another job are the program's text. */
+    private static String killsOfSteps(String stderr, String batchLog) {
+        return BATCH_ID.matcher(batchLog)
+                .results()
+                .flatMap(job -> MEMORY_KILL
+                        .matcher(stderr)
+                        .results()
+                        .map(MatchResult::group)
+                        .filter(Pattern.compile("(StepId=|step |Job )" + job.group(1) + "\\b")
+                                .asPredicate()))
+                .collect(Collectors.joining("\n", "\n", ""));
     }
 
     boolean started() {

@@ -57,7 +57,7 @@ final class ArcScheduler implements Scheduler {
         sessions = new Sessions(element, settings.rest());
         copies = new Copies(element);
         Delegations delegations = new Delegations(element, settings.delegate());
-        handover = new Handover(sessions, copies, delegations, memory);
+        handover = new Handover(sessions, copies, delegations, memory, Handover.USUAL_TURN);
         watch = new Watch(element, copies, delegations, handover);
     }
 
@@ -78,6 +78,11 @@ final class ArcScheduler implements Scheduler {
     @Override
     public String script(Launch launch) {
         return ArcScript.write(launch, batch);
+    }
+
+    @Override
+    public boolean requeues() {
+        return false;
     }
 
     @Override

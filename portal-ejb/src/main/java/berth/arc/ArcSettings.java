@@ -97,6 +97,6 @@ record ArcSettings(URI url, Optional<Path> proxyFile, Optional<Path> tokenFile, 
 
     @Override
     public List<Path> namedFiles() {
-        return Stream.of(proxyFile, tokenFile).flatMap(Optional::stream).toList();
+        return Stream.of(proxyFile, tokenFile, caDir).flatMap(Optional::stream).toList();
     }
 }

@@ -27,10 +27,13 @@ import java.util.regex.Pattern;
  * whatever fails here, nothing has started, and the next attempt makes a new copy.
  *
  * @param memory for how long a job that has run surely stays on the compute element
+ * @param turn after so long the rest of a batch waits, so that its first jobs pass the gate while the compute element still waits for them
  */
-record Handover(Sessions sessions, Copies copies, Delegations delegations, Duration memory) {
+record Handover(Sessions sessions, Copies copies, Delegations delegations, Duration memory, Duration turn) {
+    static final Duration USUAL_TURN = Duration.ofMinutes(3);
+
     private static final Log LOG = new Log(Handover.class);
-    private static final Pattern FULL = Pattern.compile("(?i)no more jobs|disabled|not allowed");
+    private static final Pattern FULL = Pattern.compile("(?i)no more jobs|disabled|submission is not allowed");
     private static final Pattern OWN_FAULT =
             Pattern.compile("(?i)internal|failed to (store|create|allocate|find valid|write)");
 
@@ -51,8 +54,14 @@ record Handover(Sessions sessions, Copies copies, Delegations delegations, Durat
                 // Even a first attempt looks, since a database may have lost its last commits or come from a backup.
                 Copies.Census census = copies.take();
                 Optional<String> delegation = delegations.create();
+                Instant end = Instant.now().plus(turn);
                 for (Submission submission : submissions) {
-                    admissions.put(submission.ticket().token(), admit(submission, census, delegation));
+                    admissions.put(
+                            submission.ticket().token(),
+                            admissions.isEmpty() || Instant.now().isBefore(end)
+                                    ? admit(submission, census, delegation)
+                                    : new Admission.Later(
+                                            Message.of("waiting.scheduler", Message.of("arc.one-by-one"))));
                 }
             }
         } catch (IOException e) {
@@ -88,7 +97,7 @@ record Handover(Sessions sessions, Copies copies, Delegations delegations, Durat
                         Message.of("reason.refused", Message.of("arc.too-slow", PATIENCE_OF_ELEMENT)));
             }
             return new Admission.Taken(id);
-        } catch (Missing e) {
+        } catch (Missing | Session.Changed e) {
             discard(id);
             return new Admission.Refused(Message.of("reason.input-missing", Causes.of(e)));
         } catch (IOException e) {
@@ -123,7 +132,7 @@ record Handover(Sessions sessions, Copies copies, Delegations delegations, Durat
         return Optional.of(session.id());
     }
 
-    private static Admission declined(String reason) {
+    static Admission declined(String reason) {
         if (FULL.matcher(reason).find()) {
             return new Admission.Later(Message.of("waiting.submit-limit", reason));
         }

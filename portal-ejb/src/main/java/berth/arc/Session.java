@@ -31,6 +31,13 @@ record Session(Line line, String id) {
     /** @param size zero for a directory */
     record Item(String name, boolean isDirectory, long size) {}
 
+    /** A file is not as its listing said. */
+    static final class Changed extends IOException {
+        Changed(String file) {
+            super(Message.of("arc.changed", file).text());
+        }
+    }
+
     /** Gives exactly these bytes of a file. */
     interface Source {
         byte[] read(long offset, int length) throws IOException;
@@ -89,8 +96,7 @@ record Session(Line line, String id) {
     Source source(String file) {
         return (offset, length) -> read(file, offset, length)
                 .filter(bytes -> bytes.length == length)
-                .orElseThrow(
-                        () -> new IOException(Message.of("arc.changed", file).text()));
+                .orElseThrow(() -> new Changed(file));
     }
 
     void write(String file, String text) throws IOException {

@@ -7,6 +7,7 @@ import berth.text.Message;
 import berth.text.Xml;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,9 @@ final class Watch {
 
     /** A job of which so many have waited in vain is given no other. */
     private static final int MOST_COPIES = 5;
+
+    /** For so long a round may make new copies, which must then pass the gate in the next. */
+    private static final Duration COPYING = Duration.ofSeconds(20);
 
     /** What earlier rounds have done for a job. All of it may be done again. */
     private static final class Memory {
@@ -100,11 +104,15 @@ final class Watch {
                                 .filter(id -> !census.stages().containsKey(id))
                                 .toList())
                 .keySet();
-        for (Map.Entry<String, Ticket> each : byId.entrySet()) {
+        Instant copyUntil = Instant.now().plus(COPYING);
+        for (Map.Entry<String, Ticket> each : byId.entrySet().stream()
+                .sorted(Comparator.comparing(job -> census.stages().get(job.getKey()) != Stage.AT_THE_GATE))
+                .toList()) {
             Stage stage = census.stages().get(each.getKey());
             if (stage != null) {
                 try {
-                    news.put(each.getValue().token(), observe(each.getValue(), each.getKey(), stage, census));
+                    news.put(
+                            each.getValue().token(), observe(each.getValue(), each.getKey(), stage, census, copyUntil));
                 } catch (IOException e) {
                     // If the compute element still answers, the trouble is this job's alone.
                     element.ping();
@@ -164,13 +172,17 @@ final class Watch {
         }
     }
 
-    private Observation observe(Ticket ticket, String id, Stage stage, Copies.Census census) throws IOException {
+    private Observation observe(Ticket ticket, String id, Stage stage, Copies.Census census, Instant copyUntil)
+            throws IOException {
         Memory memory = memoryOf(ticket);
         boolean wanted = !cancelled.contains(ticket.token());
         if (stage == Stage.WIPED) {
             return new Observation.Absent();
         } else if (stage == Stage.FINISHED || stage == Stage.FAILED) {
             Aftermath aftermath = Aftermath.read(element, ticket, id, stage == Stage.FAILED);
+            if (aftermath.waitedInVain() && wanted && Instant.now().isAfter(copyUntil)) {
+                return waiting(id);
+            }
             return (aftermath.waitedInVain() ? successor(ticket, id, wanted, census) : Optional.<String>empty())
                     .map(Watch::waiting)
                     .orElseGet(() -> aftermath.observation(id));

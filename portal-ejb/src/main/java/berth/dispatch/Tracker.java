@@ -175,7 +175,9 @@ final class Tracker {
             memory.interruption = Optional.empty();
         }
         if (seen instanceof Observation.Waiting waiting) {
-            return current -> current.waits(waiting, clock.instant());
+            return job.state() == JobState.RUNNING && !scheduler.requeues()
+                    ? current -> {}
+                    : current -> current.waits(waiting, clock.instant());
         } else if (seen instanceof Observation.Running running) {
             return current -> current.runs(running.schedulerId(), clock.instant());
         } else if (seen instanceof Observation.Ended ended) {
@@ -194,7 +196,7 @@ final class Tracker {
 
     private Consumer<Job> ended(Job job, Observation.Ended ended, Instant now) throws IOException {
         Memory memory = memoryOf(job);
-        if (job.ticket().restartable() && ended.ending().mayBeRequeued()) {
+        if (job.ticket().restartable() && scheduler.requeues() && ended.ending().mayBeRequeued()) {
             memory.interruptedAt = memory.interruption.isPresent() ? memory.interruptedAt : now;
             memory.interruption = Optional.of(ended);
             if (now.isBefore(memory.interruptedAt.plus(BEFORE_REQUEUE))) {

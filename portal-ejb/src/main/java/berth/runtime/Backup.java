@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,14 +52,14 @@ public record Backup(Home home, Settings settings) {
                             Stream.of(home.settingsFile(), home.adminToken()), settings.namedFiles().stream())
                     .map(Path::normalize)
                     .distinct()
-                    .filter(Files::isRegularFile)
+                    .filter(path -> Files.isRegularFile(path) || Files.isDirectory(path))
                     .collect(Collectors.partitioningBy(path -> path.startsWith(home.directory())));
             AtomicLong files = new AtomicLong();
             try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(partial)))) {
                 zip.setLevel(1);
                 zip.putNextEntry(new ZipEntry(FORMAT_FILE));
                 zip.write(Json.object("format", FORMAT).toString().getBytes(UTF_8));
-                for (Path each : inHome.getOrDefault(true, List.of())) {
+                for (Path each : filesOf(inHome.getOrDefault(true, List.of()), partial)) {
                     add(zip, HOME + home.directory().relativize(each), each);
                 }
                 // Rows before files: whatever a row speaks of was on disk before the row was stored.
@@ -77,6 +78,18 @@ public record Backup(Home home, Settings settings) {
         } finally {
             Files.deleteIfExists(partial);
         }
+    }
+
+    /** A directory, such as one of certificates, stands for the files right in it. */
+    private static Set<Path> filesOf(List<Path> named, Path itself) throws IOException {
+        Set<Path> files = new LinkedHashSet<>();
+        for (Path each : named) {
+            try (Stream<Path> found = Files.isDirectory(each) ? Files.list(each) : Stream.of(each)) {
+                found.filter(file -> Files.isRegularFile(file) && !file.endsWith(itself.getFileName()))
+                        .forEach(files::add);
+            }
+        }
+        return files;
     }
 
     private void addJobs(ZipOutputStream zip, AtomicLong count) throws IOException {

@@ -20,6 +20,9 @@ public interface Scheduler extends AutoCloseable {
 
     String script(Launch launch);
 
+    /** Whether a restartable job that has started may go back to the queue. */
+    boolean requeues();
+
     /** Returns if the scheduler answers. */
     void ping() throws IOException;
 

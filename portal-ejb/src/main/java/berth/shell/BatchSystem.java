@@ -41,9 +41,9 @@ public interface BatchSystem {
      * @param afterwards run once the program has ended
      */
     record Dialect(List<String> header, String jobId, List<String> setUp, String launcher, List<String> afterwards) {
-        /** The admin's lines as a step of {@code setUp}. If the last of them fails, so does the job, before its program starts. */
+        /** The admin's lines as a step of {@code setUp}. If the last of them fails, so does the job, before its program starts. Their shell options end with them. */
         public static String preamble(String lines) {
-            return "eval " + Bash.quote(lines) + " || finish 1 preamble";
+            return "eval " + Bash.quote(lines) + " || finish 1 preamble\nset +eu +o pipefail";
         }
     }
 

@@ -76,6 +76,11 @@ public final class ShellScheduler implements Scheduler {
     }
 
     @Override
+    public boolean requeues() {
+        return true;
+    }
+
+    @Override
     public void ping() throws IOException {
         ping.run();
     }

@@ -2,6 +2,7 @@ package berth.text;
 
 import jakarta.json.JsonArray;
 import jakarta.json.JsonArrayBuilder;
+import jakarta.json.JsonException;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
@@ -69,6 +70,9 @@ public final class Json {
     public static JsonValue parse(String text) {
         try (JsonReader reader = PROVIDER.createReader(new StringReader(text))) {
             return reader.readValue();
+        } catch (RuntimeException e) {
+            // The parser has no exception of its own for what is nested too deeply.
+            throw e instanceof JsonException known ? known : new JsonException(Causes.of(e), e);
         }
     }
 

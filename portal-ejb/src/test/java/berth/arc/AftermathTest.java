@@ -22,6 +22,7 @@ class AftermathTest {
             LRMS error: (271) job killed: wall       | ''                                                        | claim        | ''         | TIMED_OUT
             LRMS error: (271) job killed: vmem       | ''                                                        | claim        | ''         | OUT_OF_MEMORY
             LRMS error: (265) Job failed             | 'slurmstepd-n1: error: Exceeded job memory limit'         | claim        | ''         | OUT_OF_MEMORY
+            ''                                       | '[2025-06-01T10:00:00.1] error: Detected 1 oom_kill event' | claim       | 0          | OUT_OF_MEMORY
             LRMS error: (-1) Node fail               | ''                                                        | claim        | ''         | NODE_FAILED
             Job is canceled by external request      | ''                                                        | claim signal | 143        | CANCELLED
             Job is canceled by external request      | ''                                                        | claim        | 0          | EXITED

@@ -37,7 +37,7 @@ class ArcSettingsTest {
         Settings settings = read(CLUSTER.replace("/arex", path));
 
         assertThat(settings.clusters().get(0).reach().address()).isEqualTo("https://ce.example.org/arex");
-        assertThat(settings.namedFiles()).containsExactly(home.resolve("proxy.pem"));
+        assertThat(settings.namedFiles()).containsExactly(home.resolve("proxy.pem"), home.resolve("certificates"));
     }
 
     @ParameterizedTest

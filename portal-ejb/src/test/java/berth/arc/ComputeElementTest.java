@@ -1,5 +1,6 @@
 package berth.arc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -140,6 +142,26 @@ class ComputeElementTest {
     }
 
     @Test
+    void batchThatTakesLongLeavesTheRestForLater() throws IOException {
+        ArcScheduler scheduler = scheduler("token", "other");
+        ComputeElement element = scheduler.element();
+        Handover hurried = new Handover(
+                new Sessions(element, ArcCe.URL + "/rest/1.0"),
+                new Copies(element),
+                new Delegations(element, false),
+                HOUR,
+                Duration.ZERO);
+        List<Submission> both =
+                List.of(submission(scheduler, Optional.empty()), submission(scheduler, Optional.empty()));
+
+        Map<String, Admission> admissions = hurried.submit(both);
+        scheduler.cancel(List.of(both.get(0).ticket()));
+
+        assertThat(admissions.get(both.get(0).ticket().token())).isInstanceOf(Admission.Taken.class);
+        assertThat(admissions.get(both.get(1).ticket().token())).isInstanceOf(Admission.Later.class);
+    }
+
+    @Test
     void jobFromABackupOlderThanItsMemoryIsNotStartedAgain() throws IOException {
         ArcScheduler scheduler = scheduler("token", "other");
 
@@ -188,6 +210,8 @@ class ComputeElementTest {
                 "",
                 "arc.not-credential",
                 "a.b.c",
+                "arc.not-credential",
+                "e30." + Base64.getUrlEncoder().encodeToString("[".repeat(3000).getBytes(UTF_8)) + ".e30",
                 "arc.not-credential",
                 "e30.e30.e30",
                 "arc.no-claim",

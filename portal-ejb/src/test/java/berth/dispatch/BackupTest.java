@@ -392,6 +392,31 @@ class BackupTest {
     }
 
     @Test
+    void authoritiesInTheHomeComeThroughAMoveAndOthersAreListed() throws IOException {
+        String cluster =
+                "{name: %s, scheduler: arc, login: shared, arc: {url: 'https://localhost', proxyFile: p, caDir: '%s'}}";
+        Path outside = Files.createDirectories(directory.resolve("outside"));
+        Home old = home(
+                "old",
+                "clusters: [" + cluster.formatted("a", "trusted") + ", " + cluster.formatted("b", outside) + "]");
+        Path trusted = Files.createDirectories(old.directory().resolve("trusted"));
+        Files.createSymbolicLink(trusted.resolve("1a2b.0"), Files.writeString(trusted.resolve("ca.pem"), "authority"));
+        open(old).close();
+        Path file = trusted.resolve("backup.zip");
+
+        assertThat(new Backup(old, Settings.load(old))
+                        .write(file, database(old)::dump)
+                        .leftOut())
+                .containsExactly(outside);
+
+        Home moved = home("moved", "");
+        Restore.into(moved, file);
+        assertThat(moved.directory().resolve("trusted").toFile().listFiles())
+                .hasSize(2)
+                .allSatisfy(each -> assertThat(each).hasContent("authority"));
+    }
+
+    @Test
     void usersKeysAndTheAuditLogComeThroughAMove() throws IOException {
         String clusters =
                 "clusters: [{name: a, scheduler: slurm, login: key, ssh: {host: localhost, user: u, keyFile: k}}]\n";

@@ -8,6 +8,7 @@ import berth.placement.Situation;
 import berth.scheduler.Admission;
 import berth.scheduler.Ending;
 import berth.scheduler.Lane;
+import berth.scheduler.Scheduler;
 import berth.scheduler.Ticket;
 import berth.settings.Limits;
 import berth.shell.BatchSystem;
@@ -17,6 +18,7 @@ import berth.support.TestBed;
 import berth.text.Message;
 import berth.text.Secrets;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -232,6 +234,23 @@ abstract class DispatchContract {
         cluster.run(0);
         cluster.run(0);
         assertThat(List.of(trackAndFetch(id).state(), runs())).containsExactly(JobState.SUCCEEDED, 1);
+    }
+
+    @Test
+    void restartableJobStaysRunningWhereNothingIsRequeued() throws IOException {
+        Scheduler usual = rig.scheduler;
+        rig = new Rig(database(), directory.resolve("portal"), (Scheduler) Proxy.newProxyInstance(
+                Scheduler.class.getClassLoader(),
+                new Class<?>[] {Scheduler.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("requeues") ? (Object) false : method.invoke(usual, arguments)));
+        String id = accept("restartable: true");
+        submit();
+        Files.writeString(Path.of(cluster.copies.get(0).controlDirectory(), "claim"), "0\n");
+        for (BatchSystem.Status status : List.of(new BatchSystem.Active(), new BatchSystem.Pending(Optional.empty()))) {
+            cluster.listed.put(0, status);
+            assertThat(trackAndFetch(id).state()).isEqualTo(JobState.RUNNING);
+        }
     }
 
     @Test
