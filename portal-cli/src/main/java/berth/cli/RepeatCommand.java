@@ -70,8 +70,11 @@ abstract class RepeatCommand extends SubmittingCommand {
             patch = patch.then(new Patch(advice.getJsonObject("change")));
         }
         if (whole.isPresent()) {
-            patch = patch.then(
-                    Patch.between(old, Json.value(whole.get().job().fields()).asJsonObject()));
+            patch = patch.then(Patch.between(
+                    route.equals("again")
+                            ? old
+                            : ofSweep(api, whole.get().job()).orElse(old),
+                    Json.value(whole.get().job().fields()).asJsonObject()));
         }
         Map<String, Path> sent = replacements(whole.map(LocalJob::job).orElseGet(() -> LocalJob.parse(old)));
         try {
@@ -85,6 +88,20 @@ abstract class RepeatCommand extends SubmittingCommand {
         } catch (Failure e) {
             throw e.withoutLines();
         }
+    }
+
+    /** If the job is a run, the description that its retry changes: that of its sweep as it is now. */
+    private Optional<JsonObject> ofSweep(Api api, JobDescription changed) throws InterruptedException {
+        Optional<String> parent = Json.string(api.get(Api.jobRoute(id)), "parent");
+        if (parent.isEmpty()) {
+            return Optional.empty();
+        }
+        String sweep =
+                Json.string(api.get(Api.jobRoute(parent.get())), "retriedAs").orElse(parent.get());
+        if (!changed.isSweep()) {
+            throw Failure.of("--edited", Texts.of("repeat.edit-sweep", sweep));
+        }
+        return Optional.of(api.get(Api.jobRoute(sweep) + "/description").getJsonObject("job"));
     }
 
     /** All of it, since one run of a sweep may lack time and another memory. */

@@ -208,6 +208,14 @@ class StudyIT {
         await().atMost(Portal.PATIENCE).until(() -> smtp.getReceivedMessages().length > 0);
 
         terminal.write("in.b", "good b\n");
+        String failed = ids(get(terminal, "/jobs?state=failed&parent=" + first)).get(0);
+        terminal.write("run.yaml", terminal.ok("describe", failed));
+        assertThat(terminal.refused("retry", failed, "--edited", "run.yaml")).contains("berth describe " + first);
+        terminal.write("sweep.yaml", terminal.ok("describe", first));
+        assertThat(terminal.run("retry", failed, "--edited", "sweep.yaml", "--set", "walltime=90")
+                        .err())
+                .contains("walltime: ")
+                .doesNotContain("parameters", "environment");
         String second = terminal.ok("retry", first, "--file", "in.b", "--wait");
         assertThat(Files.readAllLines(marks)).containsExactlyInAnyOrder("a", "b", "c", "b");
         Files.delete(marks);

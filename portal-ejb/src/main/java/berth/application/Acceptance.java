@@ -1,7 +1,9 @@
 package berth.application;
 
+import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.Place;
+import berth.description.WorkPath;
 import berth.dispatch.Gatherer;
 import berth.dispatch.Job;
 import berth.dispatch.JobFiles;
@@ -38,11 +40,39 @@ public class Acceptance {
     private static final Log LOG = new Log(Acceptance.class);
     private static final DataSize LIGHT = DataSize.mebibytes(4);
 
-    /** @param replaced the runs of {@code sweep} that are to run again */
-    public record Retry(Job sweep, List<Job> replaced, boolean continuing) {}
+    /**
+     * @param replaced the runs of {@code sweep} that are to run again
+     * @param continued the descriptions of all its runs if those go on from their working directories, and else none
+     */
+    public record Retry(Job sweep, List<Job> replaced, List<JobDescription> continued) {
+        boolean continuing() {
+            return !continued.isEmpty();
+        }
+    }
 
     /** A run that is to be made. */
-    record Part(int number, JobDescription job, Set<String> files) {}
+    record Part(int number, JobDescription job, Set<String> files) {
+        /** With only those files, inputs and jobs to wait for that the run {@code id} has not had. */
+        Part continuing(String id, JobDescription before, Upload upload) {
+            List<Input> added = job.inputs().stream()
+                    .filter(input -> !before.inputs().contains(input))
+                    .toList();
+            return new Part(
+                    number,
+                    job.continuing(
+                            id,
+                            input -> added.contains(input) || upload.replaces(input),
+                            job.chain().after().stream()
+                                    .filter(other -> !before.chain().after().contains(other))
+                                    .toList()),
+                    files.stream()
+                            .filter(name -> !upload.isAdopted(name)
+                                    || added.stream()
+                                            .anyMatch(input -> input.from() instanceof Place.Portal from
+                                                    && WorkPath.isWithin(name, from.name())))
+                            .collect(Collectors.toSet()));
+        }
+    }
 
     @Inject
     Site site;
@@ -68,12 +98,8 @@ public class Acceptance {
                         .map(old -> {
                             Part part = whole.apply(old.runNumber());
                             return again.continuing()
-                                    ? new Part(
-                                            part.number(),
-                                            part.job().continuing(old.id()),
-                                            part.files().stream()
-                                                    .filter(name -> !upload.isAdopted(name))
-                                                    .collect(Collectors.toSet()))
+                                    ? part.continuing(
+                                            old.id(), again.continued().get(old.runNumber() - 1), upload)
                                     : part;
                         })
                         .toList())

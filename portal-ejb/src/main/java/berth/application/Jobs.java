@@ -196,7 +196,7 @@ public class Jobs {
         Job before = permitted(id);
         Job job = store.update(before.id(), current -> current.requestCancel(Instant.now()));
         if (job.isSweep()) {
-            new Studies(store, studies, site.files(), Clock.systemUTC(), site::wake).cancelRuns(job);
+            steps().cancelRuns(job);
         }
         site.wake(job.lane());
         site.wakeStudies();
@@ -231,16 +231,9 @@ public class Jobs {
         if (all.stream().anyMatch(job -> job.outputs() == Outputs.PENDING)) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-done");
         }
-        Set<String> ids = all.stream().map(Job::id).collect(Collectors.toSet());
-        studies.held().stream()
-                .filter(other -> other.after().stream().anyMatch(ids::contains))
-                .findFirst()
-                .ifPresent(other -> {
-                    throw new Refusal(
-                            Refusal.Kind.CONFLICT,
-                            "refusal.awaited",
-                            other.parentId().orElse(other.id()));
-                });
+        steps().awaiting(before).ifPresent(other -> {
+            throw new Refusal(Refusal.Kind.CONFLICT, "refusal.awaited", other);
+        });
         if (!before.filesDeleted()) {
             done(AuditEvent.Action.JOB_DELETE_FILES, before);
         }
@@ -292,6 +285,10 @@ public class Jobs {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.no-archive");
         }
         return new RunArchive(job, job.isSweep() ? studies.runs(job) : List.of(), store, site.files());
+    }
+
+    private Studies steps() {
+        return new Studies(store, studies, site.files(), Clock.systemUTC(), site::wake);
     }
 
     private FileView view(Job job) {

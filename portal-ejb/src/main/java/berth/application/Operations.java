@@ -4,6 +4,8 @@ import berth.dispatch.Job;
 import berth.dispatch.JobStore;
 import berth.dispatch.Outputs;
 import berth.dispatch.Stuck;
+import berth.dispatch.Studies;
+import berth.dispatch.StudyStore;
 import berth.identity.AuditEvent;
 import berth.identity.User;
 import berth.identity.UserStore;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,9 @@ public class Operations {
 
     @Inject
     JobStore store;
+
+    @Inject
+    StudyStore studies;
 
     @Inject
     Trail trail;
@@ -88,8 +94,9 @@ public class Operations {
         if (job.outputs() == Outputs.PENDING && !onDeadCluster().test(job)) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-dead", job.cluster());
         }
-        boolean owesOutputs = store.record(job.id()).job().outputs().stream().anyMatch(output -> !output.isPattern());
-        Job given = store.update(job.id(), current -> current.giveUp(owesOutputs, Instant.now()));
+        Job given =
+                new Studies(store, studies, site.files(), Clock.systemUTC(), site::wake).giveUp(job, onDeadCluster());
+        site.wakeStudies();
         trail.done(caller.getCallerPrincipal().getName(), AuditEvent.Action.JOB_GIVE_UP, job.id(), job.queueId());
         return given;
     }

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.apache.commons.io.function.Uncheck;
 
 /** Checks the URLs and the other jobs that a description names. */
@@ -60,6 +61,7 @@ public class Origins {
         List<InputError> errors = new ArrayList<>();
         Set<String> ties = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<Object> seen = new HashSet<>();
+        Gatherer others = new Gatherer(store, studies, site.files());
         BiConsumer<String, Place> check = (field, place) -> {
             try {
                 if (!seen.add(Map.entry(field, place)) || errors.size() >= MOST_ERRORS) {
@@ -71,7 +73,8 @@ public class Origins {
                     tie(
                                     field,
                                     other,
-                                    own(other.id(), userId),
+                                    own(others, other.id(), userId),
+                                    others,
                                     job.chain().after().contains(other.id()))
                             .ifPresent(ties::add);
                 }
@@ -106,22 +109,20 @@ public class Origins {
         }
     }
 
-    private Job own(String id, String userId) {
-        return new Gatherer(store, studies, site.files())
-                .meant(id)
+    private static Job own(Gatherer others, String id, String userId) {
+        return others.meant(id)
                 .filter(found -> found.ownerId().equals(userId))
                 .orElseThrow(() -> new BadValue("place.no-job", id));
     }
 
     /** @param awaited whether the job starts only once the other has succeeded */
-    private Optional<String> tie(String field, Place.OfJob place, Job other, boolean awaited) {
+    private Optional<String> tie(String field, Place.OfJob place, Job other, Gatherer others, boolean awaited) {
         boolean pending = other.outputs() == Outputs.PENDING;
         if (field.equals("after")) {
             return Optional.empty();
         } else if (pending && !awaited && !field.equals("output")) {
             throw new BadValue("place.job-not-done", place.id());
-        } else if (field.equals("input")
-                && (pending ? willReturn(other, place.path()) : hasReturned(other, place.path()))) {
+        } else if (field.equals("input") && returns(other, place.path(), others)) {
             return Optional.empty();
         } else if (other.isSweep()) {
             throw new BadValue("place.of-sweep", place, place.id());
@@ -133,24 +134,32 @@ public class Origins {
         return Optional.of(other.cluster());
     }
 
-    private boolean willReturn(Job other, String path) {
-        if (!other.isSweep()) {
-            return store.record(other.id()).job().returns(path);
+    /** Whether it is on the portal, or will be if the other job succeeds. */
+    private boolean returns(Job other, String path, Gatherer others) {
+        if (other.isSweep()) {
+            return path.equals(SweepFiles.TABLE) || runsReturn(other, path, others);
         }
-        String[] parts = path.split("/", 2);
-        return path.equals(SweepFiles.TABLE)
-                || (parts[0].matches(
-                                "[.*]|\\d{" + Integer.toString(other.runs()).length() + "}")
-                        && (parts.length == 1
-                                || store.record(other.id()).job().runs().stream()
-                                        .anyMatch(run -> run.returns(parts[1]))));
+        return other.outputs() == Outputs.PENDING
+                ? others.descriptionsOf(other).get(0).returns(path)
+                : Files.exists(site.files().results(other.id()).resolve(path));
     }
 
-    private boolean hasReturned(Job other, String path) {
-        return other.isSweep()
-                ? path.equals(SweepFiles.TABLE)
-                        || !Uncheck.get(() -> new SweepFiles(studies.runs(other), site.files()).under(path))
-                                .isEmpty()
-                : Files.exists(site.files().results(other.id()).resolve(path));
+    /** @throws BadValue if only some of the runs that the path names do */
+    private static boolean runsReturn(Job sweep, String path, Gatherer others) {
+        SweepFiles tree = others.treeOf(sweep);
+        String[] parts = path.split("/", 2);
+        List<Job> named = tree.named(parts[0]);
+        Predicate<Job> promises = run -> parts.length == 1
+                || others.descriptionsOf(sweep).get(run.runNumber() - 1).returns(parts[1]);
+        boolean pending = sweep.outputs() == Outputs.PENDING;
+        boolean any = pending
+                ? named.stream().anyMatch(promises)
+                : !Uncheck.get(() -> tree.under(path)).isEmpty();
+        Optional<Job> lacking =
+                pending ? named.stream().filter(promises.negate()).findFirst() : tree.lacking(path);
+        if (any && lacking.isPresent()) {
+            throw new BadValue("place.run-lacks", lacking.get().runNumber(), parts[1]);
+        }
+        return any;
     }
 }

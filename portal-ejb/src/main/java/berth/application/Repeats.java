@@ -1,11 +1,17 @@
 package berth.application;
 
+import berth.description.Input;
 import berth.description.JobDescription;
+import berth.description.Parameters;
+import berth.description.Place;
+import berth.description.WorkPath;
 import berth.dispatch.Job;
 import berth.dispatch.JobState;
 import berth.dispatch.JobStore;
+import berth.dispatch.Studies;
 import berth.dispatch.StudyStore;
 import berth.identity.User;
+import berth.settings.Settings;
 import berth.text.InvalidInput;
 import berth.text.Json;
 import berth.text.Node;
@@ -15,10 +21,13 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.Uncheck;
 
 /** Makes new jobs from the caller's old ones. */
 @Stateless
@@ -38,6 +47,9 @@ public class Repeats {
     Site site;
 
     @Inject
+    Settings settings;
+
+    @Inject
     Submissions submissions;
 
     private static boolean staysInSweep(Job job, Repeat how) {
@@ -50,9 +62,14 @@ public class Repeats {
 
     /** What the new job would be if nothing were changed. */
     public JobDescription description(String id, Repeat how) {
+        return description(id, how, input -> false);
+    }
+
+    /** @param replaced the inputs for which new files have been sent */
+    private JobDescription description(String id, Repeat how, Predicate<Input> replaced) {
         Job source = source(jobs.own(id), how);
         JobDescription old = store.record(source.id()).job();
-        return how == Repeat.CONTINUE && !source.isSweep() ? old.continuing(source.id()) : old;
+        return how == Repeat.CONTINUE && !source.isSweep() ? old.continuing(source.id(), replaced, List.of()) : old;
     }
 
     /** Adds the files that were sent with the old job, but for those that the upload has others in the place of. */
@@ -70,7 +87,11 @@ public class Repeats {
         return submissions.once(key, request, () -> {
             bringFiles(job.id(), how, upload);
             return order(
-                    job.id(), how, description(job.id(), how).patched(patch, upload::table), upload, Optional.empty());
+                    job.id(),
+                    how,
+                    description(job.id(), how, upload::replaces).patched(patch, upload::table),
+                    upload,
+                    Optional.empty());
         });
     }
 
@@ -84,6 +105,10 @@ public class Repeats {
     private Submissions.Order order(
             String id, Repeat how, JobDescription typed, Upload upload, Optional<String> shownQueue) {
         Job job = jobs.own(id);
+        JobDescription before = store.record(source(job, how).id()).job();
+        if (typed.isSweep() && typed.parameters().equals(before.parameters())) {
+            requireNoNewerTable(typed, upload);
+        }
         if (!staysInSweep(job, how)) {
             return new Submissions.Order(typed, upload, shownQueue, Optional.empty());
         }
@@ -106,8 +131,31 @@ public class Repeats {
                     sweep.id());
         }
         requireSameRuns(typed, runs, replaced);
+        if (new Studies(store, studies, site.files(), Clock.systemUTC(), site::wake)
+                .leadsTo(typed.chain().after(), sweep)) {
+            throw new InvalidInput(List.of(typed.error("after", "sweep.after-itself")));
+        }
         return new Submissions.Order(
-                typed, upload, shownQueue, Optional.of(new Acceptance.Retry(sweep, replaced, how == Repeat.CONTINUE)));
+                typed,
+                upload,
+                shownQueue,
+                Optional.of(new Acceptance.Retry(sweep, replaced, how == Repeat.CONTINUE ? before.runs() : List.of())));
+    }
+
+    /** The table is part of the description, so a mended file alone would change nothing. */
+    private void requireNoNewerTable(JobDescription typed, Upload upload) {
+        for (String name : upload.sizes().keySet()) {
+            if (!upload.isAdopted(name)
+                    && Parameters.mayBeIn(name)
+                    && typed.inputs().stream()
+                            .noneMatch(input ->
+                                    input.from() instanceof Place.Portal from && WorkPath.isWithin(name, from.name()))
+                    && Uncheck.get(() -> upload.content(name, settings.limits().description()))
+                            .filter(typed.parameters()::areChangedIn)
+                            .isPresent()) {
+                throw new InvalidInput(List.of(typed.error("parameters", "sweep.newer-table", name)));
+            }
+        }
     }
 
     /** A run that is kept must still be what the description says. */

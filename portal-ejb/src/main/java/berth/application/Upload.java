@@ -1,6 +1,8 @@
 package berth.application;
 
+import berth.description.Input;
 import berth.description.JobDescription;
+import berth.description.Place;
 import berth.description.WorkPath;
 import berth.dispatch.JobFiles;
 import berth.settings.Limits;
@@ -242,6 +244,12 @@ public final class Upload implements AutoCloseable {
         return Optional.ofNullable(files.get(name))
                 .filter(sent -> sent.digest().equals(ADOPTED))
                 .isPresent();
+    }
+
+    /** Whether a file that was not adopted is, or lies under, this input. */
+    synchronized boolean replaces(Input input) {
+        return input.from() instanceof Place.Portal from
+                && files.keySet().stream().anyMatch(name -> WorkPath.isWithin(name, from.name()) && !isAdopted(name));
     }
 
     /** A file that a description takes its parameters from. */

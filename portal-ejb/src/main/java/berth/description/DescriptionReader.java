@@ -109,7 +109,7 @@ final class DescriptionReader {
     /** A table is kept in the description, so that this is whole without the file. */
     private static Node inlined(Node node, Function<String, Optional<byte[]>> files) {
         try {
-            return node instanceof Node.Text name && ParametersReader.namesFile(name.value())
+            return node instanceof Node.Text name && Parameters.mayBeIn(name.value())
                     ? files.apply(WorkPath.checked(name.value().strip()))
                             .<Node>map(table -> new Node.Text(Yaml.decode(table), node.line()))
                             .orElse(node)

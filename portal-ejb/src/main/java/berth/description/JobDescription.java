@@ -9,8 +9,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -126,16 +129,43 @@ public record JobDescription(
                 change.line());
     }
 
-    /** This job, going on from a copy of the working directory of its run {@code id}. That has the inputs already, as the run left them. */
-    public JobDescription continuing(String id) {
-        Map<String, Object> change =
-                new HashMap<>(Map.of("continues", id, "input", Optional.empty(), "after", Optional.empty()));
+    /**
+     * This job, going on from a copy of the working directory of its run {@code id}. That has the inputs already, as the run left them.
+     *
+     * @param anew the inputs that are to be brought all the same
+     * @param after the jobs that are still to be waited for
+     */
+    public JobDescription continuing(String id, Predicate<Input> anew, List<String> after) {
+        List<Object> kept = IntStream.range(0, inputs.size())
+                .filter(i -> anew.test(inputs.get(i)))
+                .mapToObj(i -> Objects.requireNonNull(written.get("input"))
+                        .value()
+                        .items()
+                        .get(i)
+                        .plain())
+                .toList();
+        Map<String, Object> change = new HashMap<>(Map.of(
+                "continues",
+                id,
+                "input",
+                kept.isEmpty() ? Optional.empty() : kept,
+                "after",
+                after.isEmpty() ? Optional.empty() : after));
         if (program.command() instanceof Program.Executable executable
                 && !executable.path().contains("/")
                 && stages(executable.path())) {
             change.put("executable", "./" + executable.path());
         }
         return with(change);
+    }
+
+    /** The ids of the jobs that it comes after or takes files from. */
+    public Stream<String> jobsNamed() {
+        return Stream.concat(
+                chain.after().stream(),
+                inputs.stream()
+                        .flatMap(input ->
+                                input.from() instanceof Place.OfJob other ? Stream.of(other.id()) : Stream.empty()));
     }
 
     /** Whether an output brings this name, or something under it, to the portal. */

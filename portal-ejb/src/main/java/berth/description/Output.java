@@ -29,6 +29,11 @@ public record Output(String from, Optional<Place> to, boolean intoDirectory) {
             return to.get() instanceof Place.Portal target
                     && (WorkPath.isWithin(name, target.name()) || WorkPath.isWithin(target.name(), name));
         }
+        return WorkPath.isWithin(from, name) || returnsAllOf(name);
+    }
+
+    /** Whether this brings that file, or all that is under that directory, to the portal under its own name. */
+    public boolean returnsAllOf(String name) {
         String pattern = PIECE.matcher(from)
                 .replaceAll(piece -> Matcher.quoteReplacement(
                         switch (piece.group()) {
@@ -36,8 +41,7 @@ public record Output(String from, Optional<Place> to, boolean intoDirectory) {
                             case "*" -> "[^/]*";
                             default -> isPattern(piece.group()) ? "[^/]" : Pattern.quote(piece.group());
                         }));
-        return WorkPath.isWithin(name, from)
-                || WorkPath.isWithin(from, name)
-                || com.google.re2j.Pattern.matches(pattern + "(?:/.*)?", name);
+        return to.isEmpty()
+                && (WorkPath.isWithin(name, from) || com.google.re2j.Pattern.matches(pattern + "(?:/.*)?", name));
     }
 }

@@ -23,8 +23,10 @@ final class ParametersReader {
     private static final Pattern RANGE =
             Pattern.compile("(?i)" + NUMBER + "\\.\\." + NUMBER + "(?:step" + NUMBER + ")?");
 
+    private static final String NUMERAL = "[\\d.]++(?:[eE][-+]?\\d++)?+";
+
     /** Numbers in one text, such as {@code 280, 300} or {@code 1-10}, which would otherwise make one run where several were meant. */
-    private static final Pattern SEVERAL = Pattern.compile("-?[\\d.]++(?:[-–…,;:\\h]++[\\d.]++)++");
+    private static final Pattern SEVERAL = Pattern.compile("[-+]?" + NUMERAL + "(?:[-+–…,;:\\h]++" + NUMERAL + ")++");
 
     private ParametersReader() {}
 
@@ -75,7 +77,7 @@ final class ParametersReader {
         } else if (list.value() instanceof Node.Mapping) {
             throw new BadValue("sweep.range", list.key());
         } else if (list.value() instanceof Node.Text lone
-                && lone.value().matches("\\s*-?\\d[\\d.,]*\\s*\\.\\.(?!/).*")) {
+                && lone.value().matches("\\s*[-+]?\\.?\\d[\\d.,]*(?:[eE][-+]?\\d+)?\\s*\\.\\.(?!/).*")) {
             return range(list.key(), lone.value());
         } else if (list.value() instanceof Node.Text lone
                 && SEVERAL.matcher(lone.value().strip()).matches()) {
@@ -129,14 +131,9 @@ final class ParametersReader {
         return runs;
     }
 
-    /** Whether this is the name of a file that holds the table. */
-    static boolean namesFile(String text) {
-        return text.strip().matches("(?i).+\\.(csv|tsv|txt)");
-    }
-
     private static List<Map<String, String>> table(String text) {
         if (text.strip().lines().count() < 2) {
-            throw namesFile(text) ? new BadValue("upload.not-sent", text.strip()) : new BadValue("sweep.form");
+            throw Parameters.mayBeIn(text) ? new BadValue("upload.not-sent", text.strip()) : new BadValue("sweep.form");
         }
         List<List<String>> rows = Csv.read(text);
         List<String> names = names(rows.stream().limit(1).flatMap(List::stream));

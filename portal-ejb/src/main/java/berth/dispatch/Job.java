@@ -128,11 +128,11 @@ public class Job extends JobEntry {
         }
     }
 
-    /** The job {@code id}, which had to succeed first, has not. */
-    void dropAfter(String id, Instant now) {
+    /** What it is held for will not come. */
+    void drop(Outcome outcome, Instant now) {
         held = false;
         if (isSurelyUnsent()) {
-            endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.after-failed", id)), now);
+            endUnstarted(outcome, now);
         }
         requestCancel(now);
     }

@@ -239,6 +239,119 @@ abstract class StudiesContract {
     }
 
     @Test
+    void fileOfEveryRunIsNeverThatOfOnlySome() throws IOException {
+        String first = job(
+                bench.alpha,
+                "[ $N = 2 ] || echo $N > a.dat; touch own$N",
+                "parameters: {N: 1..3}, output: ['*.dat', 'own{{N}}']");
+        String all = "after: %s, input: [{from: 'job:%<s/*/%%s', to: all}]".formatted(first);
+        assertThatThrownBy(() -> job(bench.alpha, "true", all.formatted("own1")))
+                .hasMessageContaining("run 2 ");
+        assertThatThrownBy(() -> job(bench.alpha, "true", "after: %s, input: 'job:%<s/4/a.dat'".formatted(first)))
+                .hasMessageContaining("not among that sweep");
+        String second = job(bench.alpha, "true", all.formatted("a.dat"));
+        String whatever = job(
+                bench.alpha, "cat all/*/a.dat", "after: %s, input: [{from: 'job:%<s/*', to: all}]".formatted(first));
+
+        assertThat(bench.finish(second).state()).isEqualTo(JobState.FAILED);
+        assertThat(desk.job(second).reason().text()).contains("run 2 ", "a.dat");
+        assertThat(desk.file(bench.finish(whatever).id(), "stdout.txt")).isEqualTo("1\n3\n");
+        assertThat(bench.marks()).doesNotContain(second);
+        assertThatThrownBy(() -> job(bench.alpha, "true", all.formatted("a.dat")))
+                .hasMessageContaining("run 2 ");
+    }
+
+    @Test
+    void filesThatAWaitingJobTakesCannotBeDeleted() throws IOException {
+        String done = bench.finish(job(bench.alpha, "touch a", "output: a")).id();
+        String many = bench.finish(sweep("touch out")).id();
+        String other = job(bench.beta, "true", "");
+        String waiting =
+                job(bench.beta, "true", "after: %s, input: ['job:%s/a', 'job:%s/2/out']".formatted(other, done, many));
+
+        assertThat(List.of(done, many, ids(many).get(1)))
+                .allSatisfy(id -> assertThatThrownBy(() -> desk.get(Jobs.class).deleteFiles(id))
+                        .hasMessageContaining(waiting));
+        assertThat(bench.finish(waiting).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(desk.get(Jobs.class).deleteFiles(done).filesDeleted()).isTrue();
+    }
+
+    @Test
+    void sweepIsGivenUpWithItsRuns() throws IOException {
+        String id = sweep("touch out");
+        desk.turn();
+        bench.onAlpha.run(0);
+        desk.turn();
+
+        Job given = new Studies(
+                        bench.alpha.store, database().studies(), bench.alpha.files, bench.alpha.clock, lane -> {})
+                .giveUp(desk.job(id), job -> false);
+
+        assertThat(given.state()).isEqualTo(JobState.FAILED);
+        assertThat(given.tally().counts()).isEqualTo(Map.of(JobState.SUCCEEDED, 1L, JobState.LOST, 2L));
+        desk.turn();
+        bench.onAlpha.run(1);
+        assertThat(bench.marks()).hasSize(1);
+    }
+
+    @Test
+    void retryCannotWaitForItself() throws IOException {
+        String first = sweep("false");
+        String later = job(bench.beta, "true", "after: " + job(bench.beta, "true", "after: " + first));
+        desk.turn();
+        bench.onAlpha.run(0);
+        desk.turn();
+
+        assertThat(List.of(first, later))
+                .allSatisfy(id -> assertThatThrownBy(() -> desk.repeat(first, Repeat.RETRY, "after: " + id))
+                        .hasMessageContaining("its own sweep"));
+        String running = desk.runs(first).stream()
+                .filter(run -> !run.state().isDone())
+                .findFirst()
+                .orElseThrow()
+                .id();
+        assertThat(desk.job(desk.repeat(first, Repeat.RETRY, "after: " + running))
+                        .after())
+                .containsExactly(running);
+    }
+
+    @Test
+    void continueBringsWhatIsNewAndLeavesTheRestAsTheRunLeftIt() throws IOException {
+        String job = bench.script("cat in state more; echo $N >> state") + ", input: [{from: deck, to: in}, state], ";
+        Map<String, String> sent = Map.of("deck", "old\n", "state", "0\n");
+        String single = bench.finish(desk.submit(bench.alpha, job + "environment: {N: 1}", sent))
+                .id();
+        String many = bench.finish(desk.submit(bench.alpha, job + "parameters: {N: [1]}", sent))
+                .id();
+        String other = job(bench.beta, "echo more > more", "output: more");
+
+        String one = desk.repeat(single, Repeat.CONTINUE, Yaml.parse("{}"), Map.of("deck", "new\n"));
+        String all = desk.repeat(
+                ids(many).get(0),
+                Repeat.CONTINUE,
+                Yaml.parse("{after: %s, input: [{from: deck, to: in}, state, 'job:%<s/more']}".formatted(other)),
+                Map.of("deck", "new\n"));
+
+        assertThat(desk.file(bench.finish(one).id(), "stdout.txt")).isEqualTo("new\n0\n1\n");
+        assertThat(desk.file(bench.finish(all).id(), "1/stdout.txt")).isEqualTo("new\n0\n1\nmore\n");
+    }
+
+    @Test
+    void mendedTableIsNotIgnored() throws IOException {
+        String first = desk.submit(
+                bench.alpha, bench.script("[ $N != 2 ]") + ", parameters: t.csv", Map.of("t.csv", "N\n1\n2\n"));
+        bench.finish(first);
+        Map<String, String> mended = Map.of("t.csv", "N\n1\n5\n", "notes.txt", "two\nlines, \"");
+
+        assertThat(List.of(Repeat.AGAIN, Repeat.RETRY))
+                .allSatisfy(how -> assertThatThrownBy(() -> desk.repeat(first, how, Yaml.parse("{}"), mended))
+                        .hasMessageContaining("t.csv has other values"));
+        assertThat(bench.finish(desk.repeat(first, Repeat.RETRY, Yaml.parse("parameters: t.csv"), mended))
+                        .state())
+                .isEqualTo(JobState.SUCCEEDED);
+    }
+
+    @Test
     void jobCannotBuildOnAnotherUsersOrOnFilesThatItDoesNotWaitFor() throws IOException {
         String foreign = bench.alpha.accept("executable: x");
         String own = job(bench.alpha, "true", "output: a");
