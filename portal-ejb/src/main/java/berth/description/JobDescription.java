@@ -159,13 +159,18 @@ public record JobDescription(
         return with(change);
     }
 
-    /** The ids of the jobs that it comes after or takes files from. */
+    /** The ids of the jobs that it comes after or takes files from, among the words of its parameters, which may be such ids too. */
     public Stream<String> jobsNamed() {
-        return Stream.concat(
-                chain.after().stream(),
-                inputs.stream()
-                        .flatMap(input ->
-                                input.from() instanceof Place.OfJob other ? Stream.of(other.id()) : Stream.empty()));
+        return Stream.of(
+                        chain.after().stream(),
+                        inputs.stream()
+                                .flatMap(input -> input.from() instanceof Place.OfJob other
+                                        ? Stream.of(other.id())
+                                        : Stream.<String>empty()),
+                        parameters.runs().stream()
+                                .flatMap(run -> run.values().stream())
+                                .flatMap(value -> Stream.of(value.split("[:/]", -1))))
+                .flatMap(ids -> ids);
     }
 
     /** Whether an output brings this name, or something under it, to the portal. */

@@ -1,6 +1,5 @@
 package berth.dispatch;
 
-import berth.description.JobDescription;
 import berth.scheduler.Lane;
 import berth.text.Causes;
 import berth.text.Log;
@@ -95,9 +94,7 @@ public record Studies(JobStore store, StudyStore studies, JobFiles files, Clock 
                 .filter(other -> other.ownerId().equals(job.ownerId()))
                 .map(other -> other.parentId().orElse(other.id()))
                 .distinct()
-                .filter(id -> store.record(id).job().runs().stream()
-                        .flatMap(JobDescription::jobsNamed)
-                        .anyMatch(ids::contains))
+                .filter(id -> store.record(id).job().jobsNamed().anyMatch(ids::contains))
                 .findFirst();
     }
 

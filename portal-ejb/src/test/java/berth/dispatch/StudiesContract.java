@@ -264,12 +264,16 @@ abstract class StudiesContract {
     @Test
     void filesThatAWaitingJobTakesCannotBeDeleted() throws IOException {
         String done = bench.finish(job(bench.alpha, "touch a", "output: a")).id();
+        String second = bench.finish(job(bench.alpha, "touch a", "output: a")).id();
         String many = bench.finish(sweep("touch out")).id();
         String other = job(bench.beta, "true", "");
-        String waiting =
-                job(bench.beta, "true", "after: %s, input: ['job:%s/a', 'job:%s/2/out']".formatted(other, done, many));
+        String waiting = job(
+                bench.beta,
+                "true",
+                "after: %s, parameters: {J: [%s, %s]}, input: ['job:{{J}}/a', 'job:%s/2/out']"
+                        .formatted(other, done, second, many));
 
-        assertThat(List.of(done, many, ids(many).get(1)))
+        assertThat(List.of(done, many, ids(many).get(1), second))
                 .allSatisfy(id -> assertThatThrownBy(() -> desk.get(Jobs.class).deleteFiles(id))
                         .hasMessageContaining(waiting));
         assertThat(bench.finish(waiting).state()).isEqualTo(JobState.SUCCEEDED);
