@@ -33,7 +33,7 @@ record Aftermath(String failure, String batchLog, String wrapperLog, Set<String>
     private static final Pattern COMPLAINT = Pattern.compile("(?m)^(?:ERROR|[a-z]+: error): .*");
     private static final Pattern MEMORY_KILL =
             Pattern.compile("(?im)^(\\S*slurmstepd|\\[\\S+] error:).*(exceeded (job )?memory limit|oom.kill).*");
-    private static final Pattern BATCH_ID = Pattern.compile("(?m)^job id: (\\d+)");
+    private static final Pattern BATCH_ID = Pattern.compile("(?m)^local job id: (\\d+)");
     private static final int TAIL = 16 << 10;
     private static final int FIRST_SIGNAL_CODE = 128;
 
