@@ -85,13 +85,24 @@ final class Browser implements AutoCloseable {
         awaitText(".account", name);
     }
 
+    /** Leaves the page first, since a live one would reload itself on finding the login gone. */
     void forget() {
+        visit("about:blank");
+        driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
+    }
+
+    /** Ends the login under the open page, once that has no request of its own left to make. */
+    void expire() {
+        await().until(() -> count("[data-live=true]") == 0);
+        // Timers fire in order, so the one that typing has set for a new plan goes first.
+        driver.executeAsyncScript("setTimeout(arguments[0], 250)");
+        find("body");
         driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     }
 
     /** As if the visitor had signed in anew in another tab. */
     void takeSessionOf(Visitor visitor) {
-        forget();
+        expire();
         visitor.cookies
                 .getCookieStore()
                 .getCookies()

@@ -117,6 +117,7 @@ class BrowserIT {
         browser.awaitText("#logs", "<script>alert(1)</script>");
         browser.screenshot("job");
 
+        browser.forget();
         portal.close();
         portal.start();
         browser.signIn("/jobs.xhtml");

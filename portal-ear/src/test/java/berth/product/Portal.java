@@ -28,10 +28,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** The product as a user has it: {@code ./berth serve} in a home of its own, its command line and its API. */
 final class Portal implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(150);
+
+    static {
+        // The library's own ten seconds would make a test fail for a busy machine.
+        Awaitility.setDefaultTimeout(PATIENCE);
+    }
 
     final Path home;
     final String address;

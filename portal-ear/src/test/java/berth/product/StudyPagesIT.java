@@ -262,7 +262,7 @@ class StudyPagesIT {
                 .sendKeys(Files.writeString(directory.resolve("data"), "attached before\n")
                         .toString());
         browser.awaitText("#attached", "data");
-        browser.forget();
+        browser.expire();
         browser.click("#send");
         browser.awaitText("#kept", "What you typed is kept");
         browser.screenshot("login-expired");
@@ -287,7 +287,7 @@ class StudyPagesIT {
 
         browser.awaitText("#state", "succeeded");
         browser.type("[name=notes]", "a long thought");
-        browser.forget();
+        browser.expire();
         browser.click("#remark");
         browser.type("#user", user.name + Keys.TAB + user.password + Keys.ENTER);
         browser.awaitText("#restored", "is back");
@@ -296,7 +296,7 @@ class StudyPagesIT {
         // Whoever signs in next at this browser does not get it.
         browser.open("/template.xhtml");
         browser.type("[name=source]", "a private thought");
-        browser.forget();
+        browser.expire();
         browser.click("#save");
         browser.type("#user", "admin" + Keys.TAB + portal.password + Keys.ENTER);
         browser.awaitText("h1", "New template");
