@@ -194,12 +194,10 @@ class StudyIT {
         List<JsonObject> runs = runs(terminal, first);
         assertThat(runs).map(run -> run.getString("state")).containsExactly("succeeded", "failed", "succeeded");
         String array = runs.get(0).getString("schedulerId").replaceFirst("_\\d+$", "");
-        assertThat(TestBed.run("admin", "alpha", "sacct", "-nXP", "-o", "JobID", "-j", array)
-                        .ok()
-                        .lines())
-                .allMatch(id -> id.startsWith(array + "_"))
-                .containsExactlyInAnyOrderElementsOf(
-                        runs.stream().map(run -> run.getString("schedulerId")).toList());
+        List<String> elements =
+                runs.stream().map(run -> run.getString("schedulerId")).toList();
+        assertThat(elements).allMatch(id -> id.startsWith(array + "_"));
+        TestBed.awaitAccounting(array, "JobID", elements);
         assertThat(terminal.run("status", first).out())
                 .containsPattern("2 +\\S+ +failed +sample=b x=1.5 +.*exit code 3");
         assertThat(terminal.ok("report", first))

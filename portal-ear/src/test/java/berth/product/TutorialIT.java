@@ -66,17 +66,7 @@ class TutorialIT {
             browser.awaitText("#state", "succeeded");
             browser.awaitText("#logs", "4 MPI tasks");
             String id = browser.find("#whereabouts code").getText();
-            assertThat(TestBed.run(
-                                    "admin",
-                                    "alpha",
-                                    "sacct",
-                                    "-nXo",
-                                    "nnodes",
-                                    "-j",
-                                    portal.job(id).getString("schedulerId"))
-                            .ok()
-                            .strip())
-                    .isEqualTo("2");
+            TestBed.awaitAccounting(portal.job(id).getString("schedulerId"), "NNodes", List.of("2"));
 
             browser.click("#archive");
             await().atMost(Portal.PATIENCE).until(() -> Files.exists(directory.resolve(id + ".zip")));

@@ -1,5 +1,8 @@
 package berth.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import berth.settings.Ssh;
 import berth.shell.SshTransport;
 import berth.shell.Transport;
@@ -7,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -27,6 +32,16 @@ public final class TestBed {
         return Run.of(Stream.concat(
                         Stream.of(Requires.CHECKOUT.resolve("testbed/testbed").toString()), Stream.of(arguments))
                 .toArray(String[]::new));
+    }
+
+    /** Alpha's accounting learns of a job some seconds late, often after the portal has its results. */
+    public static void awaitAccounting(String job, String field, List<String> rows) {
+        await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(run("admin", "alpha", "sacct", "-nXP", "-o", field, "-j", job)
+                                .ok()
+                                .lines())
+                        .containsExactlyInAnyOrderElementsOf(rows));
     }
 
     /** Its sources and clusters, as the text of a berth.yaml without "listen". */
