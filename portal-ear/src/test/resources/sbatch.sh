@@ -4,7 +4,9 @@ chaos=~/chaos
 
 take() { mv "$chaos/$1" "$chaos/$1.$$" 2>/dev/null; }
 
-[ ! -e "$chaos/without-claim" ] || sed -i '/claim" -ef/d' "${!#}"
+for argument; do
+  [[ ! -e $chaos/without-claim || $argument != */batch.sh ]] || sed -i '/claim" -ef/d' "$argument"
+done
 
 if take late; then
   # The controller times out, and takes the job all the same, long after.

@@ -15,6 +15,7 @@ import berth.cli.jobs.LabelCommand;
 import berth.cli.jobs.LogsCommand;
 import berth.cli.jobs.NotesCommand;
 import berth.cli.jobs.ReportCommand;
+import berth.cli.jobs.ResultsCommand;
 import berth.cli.jobs.SeriesCommand;
 import berth.cli.jobs.StatusCommand;
 import berth.cli.login.AddCommand;
@@ -23,6 +24,7 @@ import berth.cli.server.BackupCommand;
 import berth.cli.server.CheckCommand;
 import berth.cli.server.RestoreCommand;
 import berth.cli.server.ServeCommand;
+import berth.cli.submit.ExtendCommand;
 import berth.cli.submit.ImportCommand;
 import berth.cli.submit.PlanCommand;
 import berth.cli.submit.QueuesCommand;
@@ -58,6 +60,7 @@ import picocli.CommandLine.Command;
             LogsCommand.class,
             FilesCommand.class,
             SeriesCommand.class,
+            ResultsCommand.class,
             CancelCommand.class,
             GetCommand.class,
             FetchCommand.class,
@@ -67,6 +70,7 @@ import picocli.CommandLine.Command;
             RepeatCommand.Again.class,
             RepeatCommand.Continue.class,
             RepeatCommand.Retry.class,
+            ExtendCommand.class,
             LabelCommand.class,
             NotesCommand.class,
             DeleteCommand.class,
@@ -82,6 +86,7 @@ import picocli.CommandLine.Command;
             UsageCommand.class,
             SiteCommand.class,
             TemplateCommands.class,
+            ProjectCommands.class,
             PrefsCommand.class,
             BackupCommand.class,
             RestoreCommand.class

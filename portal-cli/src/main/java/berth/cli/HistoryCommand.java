@@ -27,6 +27,9 @@ public final class HistoryCommand extends Subcommand {
     @CommandLine.Option(names = "--label", paramLabel = "LABEL")
     String label = "";
 
+    @CommandLine.Option(names = "--project", paramLabel = "PROJECT")
+    String project = "";
+
     @CommandLine.Option(names = "--search", paramLabel = "TEXT")
     String search = "";
 
@@ -51,7 +54,7 @@ public final class HistoryCommand extends Subcommand {
                 .orElse(ids || sweep.isPresent() ? Integer.MAX_VALUE : DEFAULT_LIMIT);
         ApiClient api = connect();
         String filter = "state=" + ApiClient.encoded(String.join(",", states)) + "&label=" + ApiClient.encoded(label)
-                + "&q=" + ApiClient.encoded(search);
+                + "&q=" + ApiClient.encoded(search) + "&project=" + ApiClient.encoded(project);
         if (csv) {
             printFile(api.text("/jobs.csv?" + filter + "&" + TimeFormat.of(api).query()));
             return 0;

@@ -36,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 /** The portal nodes on one database and one file area, in front of the test bed, and the jobs that were given to them. */
 final class ChaosPortals implements AutoCloseable {
     private static final String USER = "berthtest2";
+
+    /** The signal comes after ten seconds, by when the last leg has ended. The fourth leg must never start. */
+    private static final String LEGS = "{signal: USR1, before: 1190s, legs: 4}";
+
     private static final List<String> CLUSTERS = List.of("alpha", "beta");
 
     /** What a job does after it has appended its id to the file "marks", and the state in which it must end. */
@@ -44,7 +48,8 @@ final class ChaosPortals implements AutoCloseable {
         SLOW("sleep 20", "succeeded"),
         FAILS("exit 3", "failed"),
         DELETES_ALL("rm -rf ./*; echo $BERTH_JOB_ID > out", "succeeded"),
-        CANCELLED("sleep 900", "cancelled");
+        CANCELLED("sleep 900", "cancelled"),
+        LEGS("trap exit USR1; [ $BERTH_LEG = 3 ] || { sleep 900 & wait; }", "succeeded");
 
         final String script;
         final String state;
@@ -143,8 +148,8 @@ final class ChaosPortals implements AutoCloseable {
         String id = post(
                         201,
                         "/jobs",
-                        "{queue: %s, walltime: 20m, memory: 200M, output: out, script: 'echo $BERTH_JOB_ID | tee -a ~/chaos/marks > out; %s'}"
-                                .formatted(cluster, kind.script),
+                        "{queue: %s, walltime: 20m, memory: 200M, output: out, checkpoint: %s, script: 'echo $BERTH_JOB_ID | tee -a ~/chaos/marks > out; %s'}"
+                                .formatted(cluster, kind == Kind.LEGS ? LEGS : "null", kind.script),
                         key)
                 .getString("id");
         jobs.put(id, kind);
@@ -209,7 +214,8 @@ final class ChaosPortals implements AutoCloseable {
             boolean right = job.getString("state").equals(each.getValue().state)
                     && (each.getValue() == Kind.CANCELLED
                             ? runs <= (job.isNull("startedAt") ? 0 : 1)
-                            : runs == 1
+                            : runs == (each.getValue() == Kind.LEGS ? 3 : 1)
+                                    && job.getJsonArray("attempts").size() == runs
                                     && anyNode()
                                             .file(each.getKey(), "out")
                                             .strip()

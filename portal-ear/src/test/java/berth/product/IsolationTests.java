@@ -132,6 +132,12 @@ abstract class IsolationTests {
                 Portal.json(owner.api("POST", "/uploads", ""), 201).getString("id"),
                 "form",
                 Visitor.find("data-form=\"(\\w+)", owner.get("/new.xhtml").body())));
+        values.put("sweep", owner.submit("{name: %s, script: id, parameters: {n: [1]}}".formatted(SECRET)));
+        values.put(
+                "project",
+                Portal.json(owner.api("POST", "/projects", "name: isolated"), 201)
+                        .getString("name"));
+        values.put("user", "spare");
         List<JsonObject> before = List.of(portal.job(done), portal.job(running));
         SoftAssertions softly = new SoftAssertions();
         List<Visitor> visitors = List.of(new Visitor(portal, "nobody", ""), other, owner, admin);

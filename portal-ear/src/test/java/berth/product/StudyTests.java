@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import berth.product.support.Portal;
+import berth.product.support.Scenarios;
 import berth.product.support.Terminal;
 import berth.product.support.Visitor;
 import berth.support.Run;
@@ -26,9 +27,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -45,10 +43,6 @@ abstract class StudyTests {
 
     @TempDir
     static Path directory;
-
-    private interface Scenario {
-        void run(Terminal terminal) throws Exception;
-    }
 
     @BeforeAll
     static void takePortal() {
@@ -67,23 +61,20 @@ abstract class StudyTests {
                 started("cancel", StudyTests::sweepIsCancelledAsOneWithWhatComesAfterIt),
                 started("templates", StudyTests::templateIsPrivateUntilAnAdminSharesOne),
                 started("history", StudyTests::historyIsLabelledNotedExportedAndCleared),
-                started("russian", StudyTests::errorsAndPlanReasonsAreInRussian));
+                started("russian", StudyTests::errorsAndPlanReasonsAreInRussian),
+                started("leg-limit", LegScenarios::lammpsTemplateGoesOnAfterTheTimeLimit),
+                started("leg-launchers", LegScenarios::signalReachesEveryRankOnceUnderEachLauncher),
+                started("leg-endings", LegScenarios::legThatEndsEarlyOrLeavesItsFileEndsTheJobAndTheLastTimesOut),
+                started("leg-cancel", LegScenarios::cancelOnThePortalOrOnTheClusterStopsAllLegs),
+                started("fill", ResultScenarios::sweepFillsItsInputReadsItsResultsAndGrows),
+                started("scaling", ResultScenarios::scalingStudyGivesEachRunItsSizeAndShowsSpeedup),
+                started("throttled", ResultScenarios::sweepKeepsToMaxRunningAndDownloadsOnce),
+                started("colleagues", ResultScenarios::membersReadAndRepeatUntilTheyAreRemoved),
+                started("python", ResultScenarios::pythonLoopOfTheManualAndSnakemakeRun));
     }
 
-    private static DynamicTest started(String name, Scenario scenario) throws Exception {
-        Terminal terminal = Terminal.of(portal, Visitor.create(portal, name), directory);
-        FutureTask<String> running = new FutureTask<>(() -> {
-            scenario.run(terminal);
-            return name;
-        });
-        new Thread(running, name).start();
-        return DynamicTest.dynamicTest(name, () -> {
-            try {
-                running.get();
-            } catch (ExecutionException e) {
-                throw Objects.requireNonNullElse(e.getCause(), e);
-            }
-        });
+    private static DynamicTest started(String name, Scenarios.Scenario scenario) throws Exception {
+        return new Scenarios(portal, directory).started(name, scenario);
     }
 
     private static JsonObject get(Terminal terminal, String route) throws Exception {

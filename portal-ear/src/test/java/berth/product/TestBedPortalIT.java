@@ -60,6 +60,9 @@ class TestBedPortalIT {
     @Nested
     class Study extends StudyTests {}
 
+    @Nested
+    class Answers extends AnswerTests {}
+
     /** This group comes last, because it presses every button of the admin. */
     @Nested
     @Order(Integer.MAX_VALUE)

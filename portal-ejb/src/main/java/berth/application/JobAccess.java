@@ -11,13 +11,14 @@ import berth.job.JobState;
 import berth.job.JobStore;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * Decides who may do what with a job. It is the only class that compares a job's owner with the caller.
  *
- * <p>The owner may do everything. An admin may also read and control other users' jobs, and that is written to the
+ * <p>The owner may do everything. The members of a job's project may read and reuse it. An admin may also read and control other users' jobs, and that is written to the
  * audit log. To anyone else the job does not exist, so that its id reveals nothing.
  */
 @Singleton
@@ -26,13 +27,20 @@ public class JobAccess {
     public static final class Scope {
         private final Optional<UserId> owner;
 
-        private Scope(Optional<UserId> owner) {
+        private final Optional<String> project;
+
+        private Scope(Optional<UserId> owner, Optional<String> project) {
             this.owner = owner;
+            this.project = project;
+        }
+
+        private Scope(Optional<UserId> owner) {
+            this(owner, Optional.empty());
         }
 
         public JobStore.Search search(
                 Set<JobState> states, Optional<String> text, Optional<String> label, Optional<Long> before, int limit) {
-            return new JobStore.Search(owner.map(UserId::value), states, text, label, before, limit);
+            return new JobStore.Search(owner.map(UserId::value), project, states, text, label, before, limit);
         }
     }
 
@@ -58,7 +66,7 @@ public class JobAccess {
         if (!allows(who, job, what)) {
             throw new Refusal(Refusal.Kind.FORBIDDEN, "refusal.not-own");
         }
-        if (what == Permission.READ && !isOwner(who, job)) {
+        if (what == Permission.READ && !isShared(who, job)) {
             audit.recordRepeatedRead(AuditEvent.Action.JOB_VIEW, job.id(), ownerDetail(job));
         }
         return job;
@@ -67,7 +75,7 @@ public class JobAccess {
     /** Does the same as {@link #require} with {@code READ}, but the audit log names the file. */
     public HistoryEntry requireDownload(Caller who, JobId id, String file) {
         HistoryEntry job = readable(who, id);
-        if (!isOwner(who, job)) {
+        if (!isShared(who, job)) {
             audit.recordRepeatedRead(AuditEvent.Action.JOB_DOWNLOAD, job.id(), ownerDetail(job) + ": " + file);
         }
         return job;
@@ -75,9 +83,37 @@ public class JobAccess {
 
     public boolean allows(Caller who, HistoryEntry job, Permission what) {
         return switch (what) {
-            case READ, CONTROL -> isOwner(who, job) || who.isAdmin();
-            case EDIT, REUSE -> isOwner(who, job);
+            case READ -> isShared(who, job) || who.isAdmin();
+            case CONTROL -> isOwner(who, job) || who.isAdmin();
+            case EDIT -> isOwner(who, job);
+            case REUSE -> isShared(who, job);
         };
+    }
+
+    /** Membership is looked up for each request, so that a member who is removed loses access at once. */
+    private boolean isShared(Caller who, HistoryEntry job) {
+        return store.isSharedWith(job, who.id().value());
+    }
+
+    public boolean isMember(Caller who, String project) {
+        return store.isMember(project, who.id().value());
+    }
+
+    /** @throws Refusal unless the caller is a member of the project */
+    public Scope ofProject(Caller who, String project) {
+        String name = project.strip().toLowerCase(Locale.ROOT);
+        if (!isMember(who, name)) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "project.not-member", project);
+        }
+        return new Scope(Optional.empty(), Optional.of(name));
+    }
+
+    /** Returns the scope of the runs of a sweep: the caller's history, or the project through which they see the sweep. */
+    public Scope ofRuns(Caller who, JobId sweep) {
+        return stored(sweep)
+                .filter(job -> !isOwner(who, job) && isShared(who, job))
+                .map(job -> new Scope(Optional.empty(), job.project()))
+                .orElseGet(() -> visibleTo(who));
     }
 
     /** Returns the scope of the caller's history. An admin's history, too, has only their own jobs. */
@@ -97,7 +133,9 @@ public class JobAccess {
 
     /** Returns a job or a sweep if it is within the scope. */
     public Optional<HistoryEntry> find(Scope scope, JobId id) {
-        return stored(id).filter(job -> scope.owner.map(job.owner()::equals).orElse(true));
+        return stored(id)
+                .filter(job -> scope.owner.map(job.owner()::equals).orElse(true)
+                        && (scope.project.isEmpty() || scope.project.equals(job.project())));
     }
 
     /**

@@ -6,8 +6,11 @@ public enum Permission {
     READ,
     /** Cancel the job, fetch its outputs again, or delete its files. */
     CONTROL,
-    /** Change the job's labels and notes, delete it from the history, or open its session or its {@code workIn} directory. */
+    /**
+     * Change the job's labels, notes, results or project; retry, continue, extend or delete it; or open its session or its
+     * {@code workIn} directory.
+     */
     EDIT,
-    /** Repeat the job, plan it again, or make another job depend on it. */
+    /** Make a job of one's own from it, take the portal's copies of its files as inputs, or wait for it. */
     REUSE
 }

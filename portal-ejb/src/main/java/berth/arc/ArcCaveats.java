@@ -29,6 +29,12 @@ record ArcCaveats(BatchSettings batch) implements SchedulerLimitations {
                 .map(any -> Message.of("arc.no-paths"));
     }
 
+    /** A compute element makes a new directory for each submission. */
+    @Override
+    public boolean runsLegs() {
+        return false;
+    }
+
     /** ARC takes only the same number of slots on every host. */
     @Override
     public long coresFor(RankDistribution spread) {

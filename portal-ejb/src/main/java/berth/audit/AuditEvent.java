@@ -37,6 +37,8 @@ public class AuditEvent {
         JOB_VIEW,
         JOB_DOWNLOAD,
         JOB_GIVE_UP,
+        JOB_SHARE,
+        PROJECT_CHANGE,
         USER_CREATE,
         USER_CHANGE,
         PASSWORD_RESET,

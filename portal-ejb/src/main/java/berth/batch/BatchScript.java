@@ -1,5 +1,6 @@
 package berth.batch;
 
+import berth.description.Checkpoint;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
 import berth.scheduler.RemoteJob;
@@ -8,6 +9,8 @@ import berth.shell.LoginShell;
 import berth.text.Secrets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Writes the batch script from its {@link Directives}, {@link Environment} and {@link Launcher}. The script takes the
@@ -75,17 +78,17 @@ public final class BatchScript {
                 "id=" + directives.jobId(),
                 "control=" + Bash.path(job.controlDirectory()),
                 "work=" + Bash.path(job.workingDirectory()),
-                OWN_ENVIRONMENT,
-                CLAIM,
-                job.restartable() ? CLAIM_OR_RESUME : CLAIM_ONCE,
-                FINISH));
+                OWN_ENVIRONMENT));
+        Optional<LegScript> legs = LegScript.of(launch, dialect);
+        legs.ifPresent(each -> lines.addAll(each.beforeClaim()));
+        lines.addAll(List.of(CLAIM, job.restartable() ? CLAIM_OR_RESUME : CLAIM_ONCE, FINISH));
+        legs.ifPresent(each -> lines.addAll(each.afterClaim()));
         lines.addAll(directives.beforeProgram());
         ProgramSetUp setUp = new ProgramSetUp(launch);
         lines.addAll(setUp.workIn());
         lines.addAll(program.prepare());
         lines.addAll(setUp.noteStart());
-        lines.addAll(List.of(
-                writeFile("program", program.text()), "", writeFile("start", start(launch, dialect, program)), ""));
+        lines.addAll(programAndStart(launch, dialect, program));
         String variables = "PATH=$job_path berth_control=$control berth_work=$work ";
         if (dialect.environment().needsLoginShell()) {
             lines.addAll(List.of(LoginShell.FUNCTION + STARTED, variables + "login_shell \"$control/start\""));
@@ -94,8 +97,26 @@ public final class BatchScript {
         }
         lines.add("status=$?");
         lines.addAll(directives.afterProgram());
+        legs.ifPresent(any -> lines.add("finish_leg"));
         lines.add(READ_REPORT);
         return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> programAndStart(Launch launch, BatchSystem.Dialect dialect, ProgramScript program) {
+        String start = start(launch, dialect, program);
+        Optional<ProgramScript> later = launch.job()
+                .program()
+                .checkpoint()
+                .flatMap(Checkpoint::arguments)
+                .map(arguments ->
+                        new ProgramScript(launch.job().with(Map.of("arguments", arguments)), dialect.environment()));
+        return List.of(
+                writeFile("program", program.text(), later.orElse(program).text()), "",
+                writeFile(
+                                "start",
+                                start,
+                                later.map(each -> start(launch, dialect, each)).orElse(start)),
+                        "");
     }
 
     private static String start(Launch launch, BatchSystem.Dialect dialect, ProgramScript program) {
@@ -113,12 +134,26 @@ public final class BatchScript {
         lines.addAll(List.of(
                 "export BERTH_LAUNCH=\"" + program.launch(dialect.launcher()) + "\"",
                 "[ ! -e \"$berth_control/signal\" ] || finish 143"));
-        lines.addAll(program.run());
+        Optional<LegScript> legs = LegScript.of(launch, dialect);
+        legs.ifPresent(each -> lines.addAll(each.beforeProgram()));
+        lines.addAll(program.run(legs.map(LegScript::marker).orElse("")));
         lines.add("finish $?");
         return String.join("\n", lines);
     }
 
-    private static String writeFile(String name, String text) {
+    private static String writeFile(String name, String ofFirstLeg, String ofLaterLegs) {
+        return ofFirstLeg.equals(ofLaterLegs)
+                ? writeFile(name, ofFirstLeg)
+                : String.join(
+                        "\n",
+                        "if ((BERTH_LEG == 1)); then",
+                        writeFile(name, ofFirstLeg),
+                        "else",
+                        writeFile(name, ofLaterLegs),
+                        "fi");
+    }
+
+    static String writeFile(String name, String text) {
         String target = ">\"$control/" + name + "\"";
         // Bash's reading of a here-document is not safe for every control character.
         if (text.chars().anyMatch(c -> Character.isISOControl(c) && c != '\n' && c != '\t')) {

@@ -34,12 +34,24 @@ public interface BatchSystem {
 
     record Over(Ending ending, Optional<Integer> exitCode) implements Status {}
 
-    /** The three independent parts that {@link BatchScript} joins. */
-    record Dialect(Directives directives, Environment environment, Launcher launcher) {}
+    /**
+     * The independent parts that {@link BatchScript} joins.
+     *
+     * @param legs is empty for a scheduler that runs no legs
+     */
+    record Dialect(Directives directives, Environment environment, Launcher launcher, Optional<LegCommands> legs) {
+        public Dialect(Directives directives, Environment environment, Launcher launcher) {
+            this(directives, environment, launcher, Optional.empty());
+        }
+    }
 
     Dialect dialect(Launch launch);
 
-    /** Queues the {@code batch.sh} of each job's control directory, with its output appended to the logs there. */
+    /**
+     * Queues the {@code batch.sh} of each job's control directory, with its output appended to the logs there. Of a job
+     * with legs it queues that leg, and as many of the later ones as it can hold back until the one before has ended. The
+     * id of each goes into the file {@code queued} of its claim directory.
+     */
     Map<String, SubmitResult> submit(List<RemoteJob> jobs) throws IOException;
 
     /** Returns all of Berth's jobs that the scheduler still lists for this login. */
@@ -55,6 +67,9 @@ public interface BatchSystem {
     List<Copy> history(List<String> ids) throws IOException;
 
     void cancel(List<RemoteJob> jobs) throws IOException;
+
+    /** Takes the legs that these jobs, which have ended, do not need any more out of the queue. */
+    default void cancelWaitingLegs(List<RemoteJob> jobs) throws IOException {}
 
     /**
      * Stops these copies of runs, for a scheduler in whose arrays {@link #cancel} cannot find an element by its token.

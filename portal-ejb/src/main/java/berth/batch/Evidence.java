@@ -1,6 +1,7 @@
 package berth.batch;
 
 import berth.batch.area.ControlFiles;
+import berth.batch.area.LegFiles;
 import berth.scheduler.Ending;
 import berth.scheduler.Observation;
 import berth.scheduler.RemoteJob;
@@ -30,7 +31,7 @@ record Evidence(
 
     /** The scheduler's id of the copy that holds the claim, or else of the one that was submitted. */
     Optional<String> id() {
-        return trace.claim().or(job::schedulerId);
+        return trace.claim().or(trace.leg()::queuedAs).or(job::schedulerId);
     }
 
     /**
@@ -44,6 +45,28 @@ record Evidence(
     }
 
     Optional<Observation> observation() {
+        Optional<Observation> seen = ofCopy();
+        if (job.leg().isEmpty() || trace.claim().isEmpty()) {
+            return seen;
+        }
+        Observation known = seen.orElse(null);
+        boolean isOver = trace.exitCode().isPresent()
+                || known instanceof Observation.Ended
+                || known instanceof Observation.Absent;
+        if (isOver && trace.leg().calledForNext().isPresent()) {
+            LegFiles.Span ran = trace.leg().calledForNext().get();
+            return Optional.of(new Observation.LegEnded(trace.claim().get(), trace.exitCode(), ran.start(), ran.end()));
+        }
+        // A leg that leaves the doneFile ends the job by its exit code, even at the time limit.
+        return trace.leg().done()
+                        && trace.exitCode().isPresent()
+                        && known instanceof Observation.Ended ended
+                        && (ended.ending() == Ending.TIMED_OUT || ended.ending() == Ending.PREEMPTED)
+                ? ended(Ending.EXITED, Optional.empty())
+                : seen;
+    }
+
+    private Optional<Observation> ofCopy() {
         if (trace.isSealed()) {
             return Optional.of(new Observation.Sealed());
         }
@@ -88,7 +111,11 @@ record Evidence(
     }
 
     private boolean mayHoldClaim(BatchSystem.Copy copy) {
-        return trace.claim().map(copy.id()::equals).orElse(true);
+        // All legs carry one token, so a copy that is over may have been an earlier leg.
+        return trace.claim()
+                .or(trace.leg()::queuedAs)
+                .map(copy.id()::equals)
+                .orElse(!job.isLaterLeg() || !(copy.status() instanceof BatchSystem.Over));
     }
 
     /** Returns this ending if the scheduler has recorded it. It then outranks the program's exit code. */

@@ -5,6 +5,7 @@ import berth.batch.area.WorkingArea;
 import berth.scheduler.Ending;
 import berth.scheduler.Observation;
 import berth.scheduler.RemoteJob;
+import berth.scheduler.SubmitResult;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -75,16 +76,22 @@ final class JobObserver {
                             elements.recordsOf(evidence, records.getOrDefault(token, List.of()), knownArrays)))
                     : Optional.of(evidence);
             Optional<Observation> seen = complete.flatMap(Evidence::observation).or(() -> firstStart(evidence));
+            if (isUnqueuedLeg(evidence, seen)) {
+                seen = queueLeg(evidence.job());
+            }
             seen.ifPresent(observation -> observations.put(token, observation));
             if (evidence.trace().claim().isEmpty()) {
                 noteUnstarted(evidence.job());
             } else if (seen.filter(Observation.Running.class::isInstance).isPresent()) {
                 beforeFirstRun.remove(token);
             }
-            if (seen.filter(Observation.Ended.class::isInstance).isEmpty() && wasKilled(evidence)) {
+            if (seen.filter(each -> each instanceof Observation.Ended || each instanceof Observation.LegEnded)
+                            .isEmpty()
+                    && wasKilled(evidence)) {
                 listings.requestUrgently();
             }
         }
+        cancelWaitingLegs(jobs, observations);
         return observations;
     }
 
@@ -95,7 +102,8 @@ final class JobObserver {
         Map<String, ControlFiles> traces = area.traces(
                 jobs,
                 job -> copiesOf.apply(job)
-                        .filter(copies -> copies.stream().allMatch(copy -> copy.status() instanceof BatchSystem.Over))
+                        .filter(copies -> job.leg().isPresent()
+                                || copies.stream().allMatch(copy -> copy.status() instanceof BatchSystem.Over))
                         .isPresent());
         return jobs.stream()
                 .map(job -> {
@@ -108,11 +116,46 @@ final class JobObserver {
                                     .map(id -> system.killIn(trace.stderr(), id))
                                     .orElseGet(() -> Optional.of(Ending.NODE_FAILED)
                                             .filter(any -> system.reportsFailedStart(trace.stderr()))),
-                            system.failuresIn(trace.stderr()),
+                            // The log also has what the launcher wrote when earlier legs were stopped.
+                            job.isLaterLeg() ? List.of() : system.failuresIn(trace.stderr()),
                             copiesOf.apply(job),
                             List.of());
                 })
                 .toList();
+    }
+
+    /** A submit limit may have refused a later leg, and some schedulers cannot queue one in advance. */
+    private static boolean isUnqueuedLeg(Evidence evidence, Optional<Observation> seen) {
+        return evidence.job().isLaterLeg()
+                && evidence.trace().claim().isEmpty()
+                && evidence.trace().leg().queuedAs().isEmpty()
+                && seen.filter(Observation.Absent.class::isInstance).isPresent();
+    }
+
+    /** A second copy of a leg does no harm, since only one gets its claim. */
+    private Optional<Observation> queueLeg(RemoteJob leg) throws IOException {
+        SubmitResult result = system.submit(List.of(leg)).get(leg.token());
+        listings.expectChange();
+        String earlierId = leg.schedulerId().orElse("");
+        if (result instanceof SubmitResult.Taken taken) {
+            return Optional.of(new Observation.Waiting(taken.schedulerId(), Optional.empty(), Optional.empty()));
+        } else if (result instanceof SubmitResult.Later later) {
+            return Optional.of(new Observation.Waiting(earlierId, Optional.of(later.reason()), Optional.empty()));
+        }
+        return result instanceof SubmitResult.Refused refused
+                ? Optional.of(new Observation.LegRefused(refused.reason()))
+                : Optional.empty();
+    }
+
+    /** A leg cancels the rest itself when it ends the job, but not if it was killed or never started. */
+    private void cancelWaitingLegs(List<RemoteJob> jobs, Map<String, Observation> observations) throws IOException {
+        List<RemoteJob> ended = jobs.stream()
+                .filter(job -> job.leg().filter(leg -> !leg.isLast()).isPresent()
+                        && observations.get(job.token()) instanceof Observation.Ended)
+                .toList();
+        if (!ended.isEmpty()) {
+            system.cancelWaitingLegs(ended);
+        }
     }
 
     private Optional<Observation> firstStart(Evidence evidence) {

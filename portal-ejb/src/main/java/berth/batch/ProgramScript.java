@@ -70,8 +70,12 @@ record ProgramScript(JobDescription job, Environment environment) {
                 + "exec -- " + (hasContainer() ? ProgramSetUp.IN_CONTAINER + " " : "") + "\"$@\"";
     }
 
-    /** Returns the lines of the start script that run the program. */
-    List<String> run() {
+    /**
+     * Returns the lines of the start script that run the program.
+     *
+     * @param ownVariables Berth's assignments for the program alone, each followed by a space
+     */
+    List<String> run(String ownVariables) {
         Program program = job.program();
         String functions = "";
         String command = "$BERTH_LAUNCH \"$BASH\" -p \"$berth_control/program\"";
@@ -92,7 +96,7 @@ record ProgramScript(JobDescription job, Environment environment) {
                 .collect(Collectors.joining());
         return List.of(
                 SAVE_FUNCTIONS,
-                "/usr/bin/env " + functions + variables + command + " <"
+                "/usr/bin/env " + functions + ownVariables + variables + command + " <"
                         + program.stdin().map(name -> Bash.quote("./" + name)).orElse("/dev/null"));
     }
 

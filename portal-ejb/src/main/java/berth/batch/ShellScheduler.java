@@ -29,6 +29,8 @@ import berth.text.Log;
 import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -172,7 +175,17 @@ public final class ShellScheduler implements Scheduler {
 
     @Override
     public boolean seal(RemoteJob job) throws IOException {
-        return area.seal(List.of(job)).equals(List.of(ControlFiles.SEAL));
+        List<String> holders = area.seal(lastLegsFirst(List.of(job)));
+        return holders.get(holders.size() - 1).equals(ControlFiles.SEAL);
+    }
+
+    /** In the other order, a leg could start between the seal of the one before it and its own. */
+    private static List<RemoteJob> lastLegsFirst(List<RemoteJob> jobs) {
+        List<RemoteJob> legs = jobs.stream()
+                .flatMap(job -> job.remainingLegs().stream())
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.reverse(legs);
+        return legs;
     }
 
     @Override
@@ -180,7 +193,7 @@ public final class ShellScheduler implements Scheduler {
         // The runs are noted before the seal, so that no concurrent round reports one as sealed too early.
         jobs.stream().filter(RemoteJob::isRun).map(RemoteJob::token).forEach(cancelsAwaitingListing::add);
         try {
-            area.seal(jobs);
+            area.seal(lastLegsFirst(jobs));
         } finally {
             // A full disk stops the seal, and must not keep the job running.
             system.cancel(jobs);

@@ -1,17 +1,21 @@
 package berth.description;
 
 import berth.description.reading.DescriptionReader;
+import berth.description.reading.Placeholders;
 import berth.text.InputError;
 import berth.text.Message;
 import berth.text.format.FieldReader;
 import berth.text.format.Yaml;
 import berth.text.format.YamlNode;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -34,6 +38,7 @@ public record JobDescription(
         Routing routing,
         Parameters parameters,
         Chain chain,
+        Study study,
         Map<String, YamlNode.Pair> written,
         Optional<String> clusterOfInputs) {
 
@@ -74,9 +79,24 @@ public record JobDescription(
             "qos",
             "schedulerOptions",
             "restartable",
+            "checkpoint",
             "parameters",
+            "maxRunning",
+            "results",
             "after",
-            "continues");
+            "continues",
+            "project");
+
+    /** The fields that say how many cores a job uses. */
+    public static final List<String> CORE_FIELDS = List.of("count", "nodes", "ranksPerNode", "threads");
+
+    /** The fields in which a parameter gives each run a reservation of its own. */
+    public static final List<String> SIZE_FIELDS = Stream.concat(
+                    CORE_FIELDS.stream(), Stream.of("memory", "memoryPerCore", "walltime"))
+            .toList();
+
+    /** Each size of a sweep is checked against every queue, so their number is limited. */
+    public static final int MAX_SIZES = 200;
 
     /** @throws InvalidInput with every error in the YAML or JSON text */
     public static JobDescription parse(String text) {
@@ -116,6 +136,42 @@ public record JobDescription(
                         .map(values -> DescriptionReader.run(this, values).withClusterOfInputs(clusterOfInputs))
                         .toList()
                 : List.of(this);
+    }
+
+    /** Returns the parameters that stand in these fields. */
+    public List<String> parametersIn(Collection<String> fields) {
+        return fields.stream()
+                .flatMap(field -> Stream.ofNullable(written.get(field)))
+                .flatMap(pair -> Placeholders.in(pair.value()))
+                .filter(parameters.names()::contains)
+                .distinct()
+                .toList();
+    }
+
+    /** Returns one run for each size that the runs of a sweep have, but at most one more than {@link #MAX_SIZES}. */
+    public List<JobDescription> sizes() {
+        List<String> names = parametersIn(SIZE_FIELDS);
+        Set<List<String>> seen = new HashSet<>();
+        return names.isEmpty()
+                ? List.of(this)
+                : parameters.runs().stream()
+                        .filter(values -> seen.add(names.stream()
+                                .map(name -> values.getOrDefault(name, ""))
+                                .toList()))
+                        .limit(MAX_SIZES + 1)
+                        .map(values -> DescriptionReader.run(this, values).withClusterOfInputs(clusterOfInputs))
+                        .toList();
+    }
+
+    /** Returns the outputs, and after them the files of results that no output brings back. Those may be missing. */
+    public List<Output> outputsWithResultFiles() {
+        Stream<Output> resultFiles = study.results().values().stream()
+                .map(ResultPattern::file)
+                .distinct()
+                .filter(file -> !WorkPath.LOGS.contains(file)
+                        && outputs.stream().noneMatch(output -> output.returnsAllOf(file)))
+                .map(file -> new Output(Output.literal(file), Optional.empty(), true, true));
+        return Stream.concat(outputs.stream(), resultFiles).toList();
     }
 
     /** Applies a user's JSON merge patch, in which null removes a field, and checks the result as a new job. */
@@ -167,6 +223,8 @@ public record JobDescription(
                 kept.isEmpty() ? Optional.empty() : kept,
                 "after",
                 after.isEmpty() ? Optional.empty() : after));
+        // The first leg of the new job is a later leg of the work.
+        program.checkpoint().flatMap(Checkpoint::arguments).ifPresent(later -> change.put("arguments", later));
         if (program.command() instanceof Program.Executable executable
                 && !executable.path().contains("/")
                 && stages(executable.path())) {
@@ -229,6 +287,7 @@ public record JobDescription(
                 routing,
                 parameters,
                 chain,
+                study,
                 written,
                 cluster);
     }

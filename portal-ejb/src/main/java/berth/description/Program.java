@@ -10,7 +10,8 @@ public record Program(
         Optional<String> stdin,
         Map<String, String> environment,
         Optional<UserEnvironment> runsIn,
-        Optional<SessionKind> session) {
+        Optional<SessionKind> session,
+        Optional<Checkpoint> checkpoint) {
     public Optional<ClusterPath> container() {
         return runsIn.filter(each -> each.kind() == UserEnvironment.Kind.CONTAINER)
                 .map(UserEnvironment::place);

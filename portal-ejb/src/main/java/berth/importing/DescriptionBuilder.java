@@ -196,7 +196,14 @@ final class DescriptionBuilder {
                         : indices.stream().map(Object::toString).toList());
         note("import.array", TASK_ID);
         if (parts.length > 1) {
-            note("import.part-dropped", "%" + parts[1]);
+            putMaxRunning(parts[1]);
+        }
+    }
+
+    /** Schedulers take 0 for no limit. */
+    void putMaxRunning(String text) {
+        if (!text.matches("0+")) {
+            verbatimFields.put("maxRunning", Math.min(Parameters.MAX_RUNS, number(text)));
         }
     }
 

@@ -30,6 +30,7 @@ final class GridEngineOptions {
             case "-v" -> builder.putVariables(value);
             case "-V" -> builder.note("import.environment");
             case "-t" -> builder.putArray(value);
+            case "-tc" -> builder.putMaxRunning(value);
             case "-i" -> builder.stdin = StandardInput.ofGridEngine(value, builder);
             case "-wd" -> builder.putDirectory(value);
             case "-q" -> builder.note("import.queue", value);

@@ -1,9 +1,12 @@
 package berth.importing;
 
+import berth.description.reading.CheckpointReader;
 import berth.importing.DescriptionBuilder.Amount;
 import berth.text.BadValue;
+import berth.text.Durations;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -99,7 +102,7 @@ final class SlurmOptions {
                     "no-container-entrypoint",
                     "container-readonly",
                     "container-save" -> builder.note("import.dropped");
-            case "signal" -> builder.note("import.dropped");
+            case "signal" -> signal(value, builder);
             case "mail-type", "mail-user" -> builder.note("import.mail");
             default ->
                 builder.putSchedulerOption(
@@ -117,6 +120,26 @@ final class SlurmOptions {
         }
         builder.verbatimFields.put("container", image);
         builder.note("import.container");
+    }
+
+    /**
+     * Reads {@code [B:]signal[@seconds]}. Slurm runs such a script once, and a script that is not written for legs would
+     * start from its beginning in each. So the job gets one leg.
+     */
+    private static void signal(String value, DescriptionBuilder builder) {
+        String[] parts = value.replaceFirst("(?i)^[RB]{0,2}:", "").split("@", 2);
+        Map<String, Object> checkpoint = new LinkedHashMap<>();
+        try {
+            checkpoint.put("signal", CheckpointReader.signal(parts[0]));
+        } catch (BadValue e) {
+            builder.note("import.dropped");
+            return;
+        }
+        long seconds = parts.length == 1 ? 60 : parts[1].matches("0+") ? 1 : DescriptionBuilder.number(parts[1]);
+        checkpoint.put("before", Durations.format(Duration.ofSeconds(seconds)));
+        checkpoint.put("legs", 1);
+        builder.verbatimFields.put("checkpoint", checkpoint);
+        builder.note("import.signal");
     }
 
     private static void exclusive(String value, DescriptionBuilder builder) {

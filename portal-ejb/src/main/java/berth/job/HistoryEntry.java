@@ -2,6 +2,8 @@ package berth.job;
 
 import berth.cluster.ClusterLogin;
 import berth.description.Program;
+import berth.description.ResultPattern;
+import berth.description.WorkPath;
 import berth.identity.UserId;
 import berth.job.attempt.Destination;
 import berth.job.sweep.Sweep;
@@ -10,6 +12,7 @@ import berth.placement.Reservation;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.Launch;
 import berth.text.Message;
+import berth.text.format.Json;
 import jakarta.persistence.DiscriminatorColumn;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -25,7 +28,9 @@ import jakarta.persistence.Version;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +67,11 @@ public abstract class HistoryEntry {
 
     /** The ids in the description's {@code after}, one on each line. */
     private String awaits;
+
+    private @Nullable String project;
+
+    /** The description's {@code results} with those that were added since, as JSON. A run has those of its sweep. */
+    private String resultPatterns = "{}";
 
     private @Nullable String firstSweep;
     private int sweepRound;
@@ -107,6 +117,10 @@ public abstract class HistoryEntry {
         text = new SearchText(publicId, SweepName.of(launch.job()), destination.queueId(), program);
         awaits = String.join("\n", launch.job().chain().after());
         acceptedAt = now;
+        project = launch.job().study().project().orElse(null);
+        if (!launch.remoteJob().isRun()) {
+            setResultPatterns(launch.job().study().results());
+        }
         this.sentBytes = sentBytes;
         reason = new StoredMessage(Message.of("reason.accepted", destination.queueId()));
         newEvents.add(new JobEvent(publicId, now, state, reason.message()));
@@ -182,11 +196,33 @@ public abstract class HistoryEntry {
         unlistedRemarks = !listed && !deleted && text.hasRemarks();
     }
 
+    public Optional<String> project() {
+        return Optional.ofNullable(project);
+    }
+
+    public Map<String, ResultPattern> resultPatterns() {
+        Map<String, ResultPattern> patterns = new LinkedHashMap<>();
+        Json.parse(resultPatterns)
+                .asJsonObject()
+                .forEach((name, stored) -> patterns.put(
+                        name,
+                        new ResultPattern(
+                                stored.asJsonObject().getString("pattern"),
+                                stored.asJsonObject().getString("file", WorkPath.STDOUT))));
+        return patterns;
+    }
+
+    public void setResultPatterns(Map<String, ResultPattern> patterns) {
+        resultPatterns = Json.value(ResultPattern.fieldsOf(patterns)).toString();
+    }
+
     /** Erases the user's texts. The row stays, because core-hours are counted from it and it locates the working directory. */
     public void erase() {
         deleted = true;
         listed = unlistedRemarks = false;
         awaits = deletedInputs = "";
+        resultPatterns = "{}";
+        project = null;
         text.erase();
     }
 

@@ -2,30 +2,34 @@ package berth.job;
 
 import berth.description.FileLocation;
 import berth.job.attempt.Attempt;
+import berth.job.attempt.AttemptSummary;
 import berth.job.attempt.Closed;
 import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.Destination;
 import berth.job.attempt.DirectoryState;
+import berth.job.attempt.EarlierLegs;
 import berth.job.attempt.NextAttempt;
+import berth.job.results.ResultValues;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepProgress;
 import berth.scheduler.FetchResult;
 import berth.scheduler.Launch;
+import berth.scheduler.Leg;
 import berth.scheduler.Observation;
 import berth.scheduler.Overwrite;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.ResourceUsage;
 import berth.text.Message;
 import berth.text.format.Json;
-import jakarta.json.JsonObject;
 import jakarta.persistence.DiscriminatorValue;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
+import jakarta.persistence.Transient;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +49,17 @@ public class Job extends HistoryEntry {
     private Attempt attempt;
     private @Nullable String parentId;
     private String runValues = "{}";
+
+    /** The text that each result's pattern has found, as JSON. {@link ResultValues} has the format. */
+    private String resultValues = "{}";
+
+    private @Nullable EarlierLegs earlierLegs;
+
+    @Transient
+    private final List<ClosedAttempt> newClosedLegs = new ArrayList<>();
+
+    /** Whether this run is kept back because as many runs as {@code maxRunning} allows are on the cluster. */
+    private boolean throttled;
 
     /** Whether staging may take long, so that the job must not hold up others. */
     private boolean heavy;
@@ -104,8 +119,22 @@ public class Job extends HistoryEntry {
     public void release(long gatheredBytes, Instant now) {
         if (held) {
             held = false;
-            waitFor(Optional.empty());
+            waitFor(Optional.of(Message.of("waiting.max-running")).filter(any -> throttled));
             sentBytes += gatheredBytes;
+            dueAt = now;
+        }
+    }
+
+    /** Keeps this run back until {@link SweepProgress} gives it its turn. Call it before storing. */
+    public void throttle() {
+        throttled = true;
+        waitFor(waitingFor().or(() -> Optional.of(Message.of("waiting.max-running"))));
+    }
+
+    public void takeTurn(Instant now) {
+        if (throttled) {
+            throttled = false;
+            waitFor(Optional.empty());
             dueAt = now;
         }
     }
@@ -213,6 +242,51 @@ public class Job extends HistoryEntry {
         }
     }
 
+    /** Goes on to the next leg, or ends the job if it may have no further one. */
+    public void legEnded(Observation.LegEnded seen, ResourceUsage used, Instant now) {
+        seenRunning(seen.schedulerId(), now);
+        if (state() != JobState.RUNNING) {
+            return;
+        }
+        Leg leg = attempt.leg().orElseThrow();
+        attempt.setExitCode(seen.exitCode());
+        if (leg.isLast()) {
+            end(
+                    cancelRequested
+                            ? Outcome.CANCELLED
+                            : new Outcome(JobState.TIMED_OUT, Message.of("reason.legs-used", leg.limit())),
+                    now);
+            return;
+        }
+        Duration length = Duration.between(seen.startedAt(), seen.endedAt()).abs();
+        attempt.measured(
+                new ResourceUsage(used.elapsed().or(() -> Optional.of(length)), used.cpu(), used.peakMemory(), true));
+        newClosedLegs.add(new ClosedAttempt(id(), attempt, Optional.of(seen.startedAt()), seen.endedAt()));
+        ResourceUsage ofLeg = attempt.used(Optional.empty());
+        earlierLegs = earlierLegs == null
+                ? new EarlierLegs(seen.startedAt(), ofLeg)
+                : new EarlierLegs(earlierLegs.startedAt(), ofLeg.plus(earlierLegs.used()));
+        attempt = attempt.ofNextLeg();
+        startedAt = null;
+        enter(JobState.QUEUED, Message.of("reason.next-leg", leg.number(), leg.limit()), now);
+    }
+
+    /** Returns the legs that have ended since the last call, for the store to keep. */
+    public List<ClosedAttempt> takeClosedLegs() {
+        List<ClosedAttempt> closed = List.copyOf(newClosedLegs);
+        newClosedLegs.clear();
+        return closed;
+    }
+
+    /** Ends a job whose current attempt never started. What earlier legs have written is still fetched. */
+    public void endSealed(Outcome outcome, Instant now) {
+        if (earlierLegs == null) {
+            endUnstarted(outcome, now);
+        } else {
+            end(outcome, now);
+        }
+    }
+
     /** Shows what keeps the tracker from following the job, or stops showing it. */
     public void setTrackingProblem(Optional<Message> problem) {
         boolean shown = isCutOff()
@@ -245,7 +319,7 @@ public class Job extends HistoryEntry {
             outputs = Outputs.COMPLETE;
             endedAt = now;
             lease = null;
-            held = false;
+            held = throttled = false;
             advance(outcome.state(), outcome.reason(), now);
         }
     }
@@ -263,8 +337,8 @@ public class Job extends HistoryEntry {
                 || !next.remote().jobId().equals(id())) {
             throw new IllegalArgumentException("The next attempt of job " + id() + " has the wrong id or token");
         }
-        ClosedAttempt closed =
-                new ClosedAttempt(id(), attempt, startedAt(), endedAt().orElse(now));
+        ClosedAttempt closed = new ClosedAttempt(
+                id(), attempt, Optional.ofNullable(startedAt), endedAt().orElse(now));
         String oldQueueId = queueId();
         attempt = new Attempt(attempt.number() + 1, next.remote(), next.destination());
         queueChanged(oldQueueId);
@@ -287,7 +361,7 @@ public class Job extends HistoryEntry {
                     && next.remote().area().equals(attempt.area());
         }
         // A restored job may have moved since its backup, and no claim guards two clusters.
-        if (attempt.restoredFrom().isPresent() || held) {
+        if (attempt.restoredFrom().isPresent() || held || earlierLegs != null) {
             return false;
         }
         return next.proof() instanceof Closed.Sealed ? state().isBefore(JobState.RUNNING) : isSurelyUnsent();
@@ -380,7 +454,7 @@ public class Job extends HistoryEntry {
 
     @Override
     public boolean mayFetchUnfetched() {
-        return super.mayFetchUnfetched() && hasFilesOnCluster() && startedAt != null;
+        return super.mayFetchUnfetched() && hasFilesOnCluster() && startedAt().isPresent();
     }
 
     /** Says which files this job's outputs may replace where they are delivered. */
@@ -427,28 +501,53 @@ public class Job extends HistoryEntry {
 
     /** Where the cluster has not measured the time, it is that between the start and the end as Berth saw them. */
     public ResourceUsage used() {
-        return attempt.used(startedAt()
+        ResourceUsage current = attempt.used(Optional.ofNullable(startedAt)
                 .flatMap(start ->
                         endedAt().map(end -> Duration.between(start, end).truncatedTo(ChronoUnit.SECONDS))));
+        return earlierLegs == null || endedAt == null ? current : current.plus(earlierLegs.used());
+    }
+
+    /** With legs, this is the start of the first. */
+    @Override
+    public Optional<Instant> startedAt() {
+        return earlierLegs == null ? super.startedAt() : Optional.of(earlierLegs.startedAt());
+    }
+
+    public AttemptSummary currentAttempt() {
+        return new AttemptSummary(
+                attempt.number(),
+                attempt.leg().map(Leg::number),
+                queueId(),
+                schedulerId(),
+                Optional.ofNullable(startedAt),
+                endedAt(),
+                exitCode());
+    }
+
+    public ResultValues resultValues() {
+        return ResultValues.parse(resultValues);
+    }
+
+    public void setResultValues(ResultValues values) {
+        if (!isDeleted()) {
+            resultValues = values.toJson();
+        }
     }
 
     @Override
     public void erase() {
         super.erase();
-        runValues = "{}";
+        runValues = resultValues = "{}";
     }
 
     /** The values of the parameters, if the job is a run of a sweep. */
     public Map<String, String> values() {
-        JsonObject stored = Json.parse(runValues).asJsonObject();
-        Map<String, String> values = new LinkedHashMap<>();
-        stored.keySet().forEach(key -> values.put(key, stored.getString(key)));
-        return values;
+        return Json.textsByName(runValues);
     }
 
     /** Whether the program has not started as far as Berth knows, and the job has come to no other end than a cancel. */
     public boolean mayBePlannedAgain() {
-        return startedAt == null
+        return startedAt().isEmpty()
                 && !filesDeleted()
                 && parentId == null
                 && (state().isBefore(JobState.RUNNING) || state() == JobState.CANCELLED);

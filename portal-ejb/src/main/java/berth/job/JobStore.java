@@ -1,6 +1,7 @@
 package berth.job;
 
 import berth.cluster.ClusterLogin;
+import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.NextAttempt;
 import berth.placement.Situation;
 import java.time.Instant;
@@ -25,6 +26,7 @@ public interface JobStore {
     /** @param before a {@link HistoryEntry#position}; only older jobs are found */
     record Search(
             Optional<String> ownerId,
+            Optional<String> project,
             Set<JobState> states,
             Optional<String> text,
             Optional<String> label,
@@ -44,6 +46,7 @@ public interface JobStore {
 
         public boolean finds(HistoryEntry job) {
             return ownerId.map(job.ownerId()::equals).orElse(true)
+                    && (project.isEmpty() || project.equals(job.project()))
                     && (states.isEmpty() || states.contains(job.state()))
                     && words().stream().allMatch(job::matches)
                     && label.map(wanted -> job.labels().stream().anyMatch(wanted::equalsIgnoreCase))
@@ -64,6 +67,17 @@ public interface JobStore {
     JobRecord record(String id);
 
     List<JobEvent> events(String id);
+
+    /** The attempts that the job had before its current one, the oldest first. */
+    List<ClosedAttempt> closedAttempts(String id);
+
+    boolean isMember(String project, String userId);
+
+    /** Whether the user owns the job, or is a member of its project. */
+    default boolean isSharedWith(HistoryEntry job, String userId) {
+        return job.ownerId().equals(userId)
+                || job.project().filter(project -> isMember(project, userId)).isPresent();
+    }
 
     /** Items of the history, newest first. A run or a retried sweep is found by its own id, labels or notes. */
     List<HistoryEntry> search(Search search);

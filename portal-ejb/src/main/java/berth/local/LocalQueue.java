@@ -3,10 +3,12 @@ package berth.local;
 import berth.batch.BatchSystem;
 import berth.batch.Directives;
 import berth.batch.Launcher;
+import berth.batch.LegCommands;
 import berth.batch.area.StderrPatterns;
 import berth.placement.Reservation;
 import berth.scheduler.Ending;
 import berth.scheduler.Launch;
+import berth.scheduler.Leg;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.SubmitResult;
 import berth.settings.Home;
@@ -36,7 +38,11 @@ import java.util.stream.Stream;
 final class LocalQueue implements BatchSystem {
     private static final String RUNNER = Bash.resource(LocalQueue.class, "runner.sh");
 
-    private record Entry(long id, String token, long cores, String seconds, String control) {
+    /** Only the portal starts jobs here, so a leg is queued when its turn has come, and none is left to cancel. */
+    private static final LegCommands LEG_COMMANDS = new LegCommands(
+            "$2", ":", "LOCAL JOB $id CANCELLED AT ITS TIME LIMIT", "LOCAL JOB $id CANCELLED AT A REQUEST", ":", "");
+
+    private record Entry(long id, String token, long cores, String seconds, String control, String leg) {
         static Entry read(Path file) throws IOException {
             List<String> lines = Files.readAllLines(file);
             return new Entry(
@@ -44,11 +50,12 @@ final class LocalQueue implements BatchSystem {
                     lines.get(1),
                     Long.parseLong(lines.get(2)),
                     lines.get(3),
-                    lines.get(4));
+                    lines.get(4),
+                    lines.size() > 5 ? lines.get(5) : "1");
         }
 
         String text() {
-            return String.join("\n", Long.toString(id), token, Long.toString(cores), seconds, control);
+            return String.join("\n", Long.toString(id), token, Long.toString(cores), seconds, control, leg);
         }
     }
 
@@ -75,7 +82,10 @@ final class LocalQueue implements BatchSystem {
                 .map(any -> List.of("export BERTH_HOST=127.0.0.1"))
                 .orElse(List.of());
         return new Dialect(
-                new Directives(List.of("#!/bin/bash"), "$1", beforeProgram, List.of()), () -> paths, launcher(launch));
+                new Directives(List.of("#!/bin/bash"), "$1", beforeProgram, List.of()),
+                () -> paths,
+                launcher(launch),
+                Optional.of(LEG_COMMANDS));
     }
 
     private static Launcher launcher(Launch launch) {
@@ -106,8 +116,18 @@ final class LocalQueue implements BatchSystem {
                     .walltime()
                     .map(time -> Long.toString(time.toSeconds()))
                     .orElse("infinity");
-            Entry entry = new Entry(++id, job.token(), job.reservation().leastCores(), seconds, job.controlDirectory());
+            Entry entry = new Entry(
+                    ++id,
+                    job.token(),
+                    job.reservation().leastCores(),
+                    seconds,
+                    job.controlDirectory(),
+                    Integer.toString(job.leg().map(Leg::number).orElse(1)));
             Home.writeSecret(file(entry, ".job"), entry.text());
+            if (job.leg().isPresent()) {
+                Files.writeString(
+                        Files.createDirectories(Path.of(job.claimDirectory())).resolve("queued"), id + "\n");
+            }
             admissions.put(job.token(), new SubmitResult.Taken(Long.toString(id)));
         }
         list();
@@ -166,7 +186,8 @@ final class LocalQueue implements BatchSystem {
                         Long.toString(entry.id()),
                         file(entry, ".pid").toString(),
                         entry.seconds(),
-                        entry.control())
+                        entry.control(),
+                        entry.leg())
                 .directory(spool.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -49,7 +49,7 @@ public class DatabaseJobStore implements JobStore {
      * submitted meanwhile.
      */
     static final String MAY_BE_SUBMITTED = """
-        cancelRequested = false and held = false
+        cancelRequested = false and held = false and throttled = false
         and ownerId not in (select id from User where disabled = true or withdrawn = true)
         and (j.firstSweep is null or not exists (select 1 from Sweep s
           where s.firstSweep = j.firstSweep and s.runNumber = 0 and s.sweepRound >= j.sweepRound and s.cancelRequested = true))""";
@@ -106,6 +106,26 @@ public class DatabaseJobStore implements JobStore {
 
     @Override
     @ReadsOnly
+    public List<ClosedAttempt> closedAttempts(String id) {
+        return entities.createQuery("from ClosedAttempt where jobId = :id order by attemptNumber", ClosedAttempt.class)
+                .setParameter("id", id)
+                .getResultList();
+    }
+
+    @Override
+    @ReadsOnly
+    public boolean isMember(String project, String userId) {
+        return entities.createQuery(
+                                "select count(*) from Project p join p.memberIds m where p.name = :name and m = :user",
+                                Long.class)
+                        .setParameter("name", project)
+                        .setParameter("user", userId)
+                        .getSingleResult()
+                > 0;
+    }
+
+    @Override
+    @ReadsOnly
     public List<HistoryEntry> search(Search search) {
         return new JobSearch(entities, search).results();
     }
@@ -115,7 +135,7 @@ public class DatabaseJobStore implements JobStore {
     public List<Situation.OwnJob> load() {
         return entities.createQuery("""
         select attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt, count(*) from Job
-                        where outputs = PENDING and held = false and endedAt is null
+                        where outputs = PENDING and held = false and throttled = false and endedAt is null
                         group by attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt""", Object[].class).getResultList().stream()
                 .map(row -> {
                     Reservation each =
@@ -144,10 +164,10 @@ public class DatabaseJobStore implements JobStore {
     @Override
     @ReadsOnly
     public Optional<Instant> oldestUnsubmitted() {
-        return Optional.ofNullable(
-                entities.createQuery("select min(acceptedAt) from Job where state in :states", Instant.class)
-                        .setParameter("states", UNSUBMITTED)
-                        .getSingleResult());
+        return Optional.ofNullable(entities.createQuery(
+                        "select min(acceptedAt) from Job where state in :states and throttled = false", Instant.class)
+                .setParameter("states", UNSUBMITTED)
+                .getSingleResult());
     }
 
     @Override
@@ -378,6 +398,7 @@ public class DatabaseJobStore implements JobStore {
     private <T extends HistoryEntry> T changed(T entry, Consumer<T> change) {
         change.accept(entry);
         entry.takeNewEvents().forEach(entities::persist);
+        entry.asJob().ifPresent(job -> job.takeClosedLegs().forEach(entities::persist));
         return entry;
     }
 

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 @UsesDatabase
 @Transactional
 public class DatabaseSweepStore implements SweepStore {
-    private static final String RUNS = """
+    static final String RUNS = """
         from Job j where j.firstSweep = :first  and j.sweepRound = (select max(k.sweepRound) from Job k
           where k.firstSweep = :first and k.runNumber = j.runNumber and k.sweepRound <= :round)
         """;
@@ -39,6 +39,10 @@ public class DatabaseSweepStore implements SweepStore {
         retried.ifPresent(id -> update(id, Sweep::retried));
         persist(sweep, record);
         runs.forEach(this::persist);
+        if (retried.isPresent()) {
+            // The runs that are kept must be seen by the same users as the new ones.
+            DatabaseProjectStore.assign(entities, sweep, sweep.project());
+        }
     }
 
     private void persist(HistoryEntry entry, JobRecord record) {
@@ -74,6 +78,39 @@ public class DatabaseSweepStore implements SweepStore {
     @ReadsOnly
     public List<Job> runs(Sweep sweep) {
         return of(sweep, RUNS + "order by j.runNumber", Job.class).getResultList();
+    }
+
+    @Override
+    @ReadsOnly
+    public List<Job> runs(Sweep sweep, Selection which, int skipped, int limit) {
+        return of(sweep, RUNS + "and " + conditionOf(which) + " order by j.runNumber", Job.class)
+                .setFirstResult(skipped)
+                .setMaxResults(limit)
+                .getResultList();
+    }
+
+    private static String conditionOf(Selection which) {
+        if (which instanceof Selection.InState wanted) {
+            return "j.state = " + wanted.state().name();
+        } else if (which instanceof Selection.WithFiles) {
+            return "j.outputs <> PENDING and j.filesDeleted = false";
+        } else if (which instanceof Selection.PartlyFetched) {
+            return "j.outputs = PARTIAL and j.filesDeleted = false";
+        }
+        return which instanceof Selection.FilesDeleted ? "j.filesDeleted = true" : "j.runNumber > 0";
+    }
+
+    @Override
+    @ReadsOnly
+    public List<String> runsWhoseTurnItIs(Sweep sweep, int maxRunning) {
+        String unfinished = RUNS + "and j.endedAt is null and j.held = false and j.throttled = ";
+        long underWay =
+                of(sweep, "select count(*) " + unfinished + "false", Long.class).getSingleResult();
+        return underWay >= maxRunning
+                ? List.of()
+                : of(sweep, "select j.publicId " + unfinished + "true order by j.runNumber", String.class)
+                        .setMaxResults((int) (maxRunning - underWay))
+                        .getResultList();
     }
 
     @Override

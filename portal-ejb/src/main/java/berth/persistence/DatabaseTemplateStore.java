@@ -20,7 +20,9 @@ public class DatabaseTemplateStore implements TemplateStore {
     @Override
     @ReadsOnly
     public List<SavedTemplate> visibleTo(String userId) {
-        return entities.createQuery("from SavedTemplate where shared = true or ownerId = :user", SavedTemplate.class)
+        return entities.createQuery(
+                        "from SavedTemplate where shared = true or ownerId = :user or project in (select p.name from Project p where :user member of p.memberIds)",
+                        SavedTemplate.class)
                 .setParameter("user", userId)
                 .getResultList();
     }

@@ -62,6 +62,7 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
     private Conditions common() {
         Conditions conditions = text("j");
         search.ownerId().ifPresent(owner -> conditions.add("j.ownerId = ?", owner));
+        search.project().ifPresent(project -> conditions.add("j.project = ?", project));
         if (!search.states().isEmpty()) {
             conditions.add("j.state in ?", search.states());
         }

@@ -3,11 +3,13 @@ package berth.placement;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.QueuePolicy;
+import berth.description.JobDescription;
 import berth.description.Routing;
 import berth.placement.checks.AllChecks;
 import berth.placement.checks.AppliedLimits;
 import berth.placement.checks.Check;
 import berth.placement.checks.CheckContext;
+import berth.placement.checks.QueueEvaluator;
 import berth.placement.checks.SoftwareSelection;
 import berth.placement.checks.Verdict;
 import berth.text.DataSize;
@@ -97,6 +99,18 @@ public final class Candidate {
     /** Returns the most memory that a job can have on one node. */
     public Optional<DataSize> usableMemory() {
         return context.usableMemory();
+    }
+
+    /** Returns what was checked: the job, or one run of a sweep whose runs differ in size. */
+    public JobDescription job() {
+        return context.job();
+    }
+
+    /** Returns the same queue and node type for a run of the sweep that was planned, which may be of another size. */
+    public Candidate forRun(JobDescription run) {
+        return run.layout().equals(job().layout()) && run.requirements().equals(job().requirements())
+                ? this
+                : new QueueEvaluator(run, context.situation()).evaluate(queue(), nodeType());
     }
 
     public Queue queue() {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where a job would run and why, with every queue considered, best first. */
 public record Plan(
@@ -18,6 +19,16 @@ public record Plan(
         List<Candidate> candidates,
         List<Message> warnings,
         List<Suggestion> suggestions) {
+    /** Returns this plan with more warnings and suggestions, which come first. */
+    public Plan with(List<Message> moreWarnings, List<Suggestion> moreSuggestions) {
+        return new Plan(
+                job,
+                chosen,
+                candidates,
+                Stream.concat(moreWarnings.stream(), warnings.stream()).toList(),
+                Stream.concat(moreSuggestions.stream(), suggestions.stream()).toList());
+    }
+
     /** Returns the reason why a queue that fits was not chosen. */
     public Optional<Message> passedOver(Candidate candidate) {
         if (candidate.verdict() == Verdict.FITS && candidate.keptBack().isPresent()) {

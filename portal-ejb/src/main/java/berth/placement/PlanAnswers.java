@@ -12,7 +12,10 @@ import berth.wire.plans.ReservationJson;
 import berth.wire.plans.WarningJson;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Converts plans and reservations to the API's records, for the routes and for {@code berth plan --ldif}. The stored
@@ -32,6 +35,18 @@ public final class PlanAnswers {
                         .toList(),
                 plan.suggestions().stream()
                         .map(suggestion -> suggestion(plan.job(), suggestion))
+                        .toList());
+    }
+
+    /** Adds what only the sender of the files can know to the portal's plan. */
+    public static PlanJson with(PlanJson plan, FillAdvice advice) {
+        PlanJson added = of(advice.addedTo(new Plan(advice.job(), Optional.empty(), List.of(), List.of(), List.of())));
+        return new PlanJson(
+                plan.chosen(),
+                plan.candidates(),
+                Stream.concat(added.warnings().stream(), plan.warnings().stream())
+                        .toList(),
+                Stream.concat(added.suggestions().stream(), plan.suggestions().stream())
                         .toList());
     }
 

@@ -44,7 +44,7 @@ public record Planner(Catalogue catalogue, Situation situation) {
                 job,
                 chosen,
                 candidates,
-                chosen.map(winner -> Warnings.about(job, winner, candidates, situation.now()))
+                chosen.map(winner -> Warnings.about(job.sizes().size(), winner, candidates, situation.now()))
                         .orElse(List.of()),
                 chosen.map(winner -> suggestions.toImprove(winner, candidates))
                         .orElseGet(() -> suggestions.toFit(candidates)));

@@ -37,6 +37,11 @@ public interface SchedulerLimitations {
         return true;
     }
 
+    /** Whether a job can go on in further legs, in the same working directory. */
+    default boolean runsLegs() {
+        return true;
+    }
+
     /** Whether the job can get what it needs only with whole nodes. */
     default boolean needsWholeNodes(JobDescription job) {
         return false;

@@ -1,6 +1,7 @@
 package berth.placement;
 
 import berth.catalogue.NodeType;
+import berth.description.Checkpoint;
 import berth.description.JobDescription;
 import berth.placement.checks.Check;
 import berth.placement.checks.SoftwareSelection;
@@ -20,10 +21,16 @@ import java.util.Set;
 final class Warnings {
     private Warnings() {}
 
-    static List<Message> about(JobDescription job, Candidate chosen, List<Candidate> candidates, Instant now) {
+    /** @param sizes how many sizes the runs of a sweep have */
+    static List<Message> about(int sizes, Candidate chosen, List<Candidate> candidates, Instant now) {
+        JobDescription job = chosen.job();
         Reservation reservation = chosen.reservation().orElseThrow();
         String queue = chosen.queue().id();
         List<Message> warnings = new ArrayList<>();
+        if (sizes > 1) {
+            warnings.add(Message.of("warning.sizes", sizes));
+        }
+        job.program().checkpoint().ifPresent(checkpoint -> warnings.addAll(aboutLegs(checkpoint, reservation)));
         if (reservation.promoted()) {
             warnings.add(Message.of(
                     "warning.promoted",
@@ -54,7 +61,9 @@ final class Warnings {
                                         Packing.of(job, chosen.nodeType()).weight()))
                 .ifPresent(most ->
                         warnings.add(Message.of("warning.cores-for-memory", queue, most, chosen.coresPerRank())));
-        if (chosen.isPreemptible() && !job.routing().restartable()) {
+        if (chosen.isPreemptible()
+                && !job.routing().restartable()
+                && job.program().checkpoint().isEmpty()) {
             warnings.add(Message.of("warning.preemptible", queue));
         }
         if (!chosen.software().otherMpis().isEmpty()) {
@@ -111,6 +120,25 @@ final class Warnings {
                         other.queue().id(),
                         requested(job, other))));
         return List.copyOf(warnings);
+    }
+
+    private static List<Message> aboutLegs(Checkpoint checkpoint, Reservation reservation) {
+        List<Message> warnings = new ArrayList<>();
+        reservation.walltime().ifPresent(walltime -> {
+            warnings.add(Message.of(
+                    "warning.legs",
+                    checkpoint.legs(),
+                    walltime,
+                    (walltime.multipliedBy(checkpoint.legs() * reservation.leastCores())
+                                            .toMinutes()
+                                    + 59)
+                            / 60));
+            if (checkpoint.signal().isPresent()
+                    && !checkpoint.warningTime(walltime).equals(checkpoint.before())) {
+                warnings.add(Message.of("warning.signal-halfway", checkpoint.before()));
+            }
+        });
+        return warnings;
     }
 
     /**

@@ -10,32 +10,28 @@ import java.util.Optional;
 public record Launch(RemoteJob remoteJob, JobDescription job, Candidate place) {
     /** @param plan must have chosen a queue */
     public static Launch of(Plan plan, String area, String jobId, String token) {
-        Candidate chosen = plan.chosen().orElseThrow();
+        return of(plan.job(), plan.chosen().orElseThrow(), area, jobId, token);
+    }
+
+    public static Launch of(JobDescription job, Candidate place, String area, String jobId, String token) {
+        Optional<Leg> leg = job.program().checkpoint().map(checkpoint -> new Leg(1, checkpoint.legs()));
         return new Launch(
                 new RemoteJob(
                         jobId,
                         token,
                         area,
                         Optional.empty(),
-                        chosen.reservation().orElseThrow(),
-                        plan.job().routing().restartable(),
-                        plan.job().workIn().map(ClusterPath::path)),
-                plan.job(),
-                chosen);
+                        place.reservation().orElseThrow(),
+                        // A leg that is preempted is followed by the next, and so is never requeued.
+                        job.routing().restartable() && leg.isEmpty(),
+                        job.workIn().map(ClusterPath::path),
+                        leg),
+                job,
+                place);
     }
 
     /** Returns the launch of this sweep's run with this number. */
     public Launch run(int number, JobDescription run, String runId) {
-        return new Launch(
-                new RemoteJob(
-                        runId,
-                        RemoteJob.tokenOfRun(remoteJob.token(), number),
-                        remoteJob.area(),
-                        Optional.empty(),
-                        remoteJob.reservation(),
-                        remoteJob.restartable(),
-                        run.workIn().map(ClusterPath::path)),
-                run,
-                place);
+        return of(run, place.forRun(run), remoteJob.area(), runId, RemoteJob.tokenOfRun(remoteJob.token(), number));
     }
 }

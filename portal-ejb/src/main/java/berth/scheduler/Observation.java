@@ -26,6 +26,13 @@ public sealed interface Observation {
             List<String> failedSteps)
             implements Observation {}
 
+    /** A leg has ended, and has called for another. The times are the cluster's. */
+    record LegEnded(String schedulerId, Optional<Integer> exitCode, Instant startedAt, Instant endedAt)
+            implements Observation {}
+
+    /** The scheduler has refused a later leg, which could not be queued in advance. */
+    record LegRefused(Message reason) implements Observation {}
+
     /** Berth holds the claim, so the program never started and never will. */
     record Sealed() implements Observation {}
 

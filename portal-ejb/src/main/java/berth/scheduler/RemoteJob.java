@@ -1,14 +1,17 @@
 package berth.scheduler;
 
 import berth.placement.Reservation;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Identifies a job on its cluster. The token is stored before the first attempt to submit it, and every copy of the job
  * carries that token.
  *
  * @param workIn the user's own directory that the job runs in
+ * @param leg the leg that is meant, if the job has legs. They all carry the one token
  */
 public record RemoteJob(
         String jobId,
@@ -17,7 +20,8 @@ public record RemoteJob(
         Optional<String> schedulerId,
         Reservation reservation,
         boolean restartable,
-        Optional<String> workIn) {
+        Optional<String> workIn,
+        Optional<Leg> leg) {
     public static final int RUN_DIGITS = 4;
 
     /**
@@ -33,7 +37,7 @@ public record RemoteJob(
             Optional<String> schedulerId,
             Reservation reservation,
             boolean restartable) {
-        this(jobId, token, area, schedulerId, reservation, restartable, Optional.empty());
+        this(jobId, token, area, schedulerId, reservation, restartable, Optional.empty(), Optional.empty());
     }
 
     /** Returns the directory that Berth makes for the job, and stages its inputs into. Berth removes files only there. */
@@ -66,6 +70,28 @@ public record RemoteJob(
     /** The control directory lies outside the working directory, because users' scripts run {@code rm -rf *}. */
     public String controlDirectory() {
         return resolvedArea() + "/control/" + token;
+    }
+
+    /** Returns the directory with the claim and the exit code. A later leg has its own, within the control directory. */
+    public String claimDirectory() {
+        return controlDirectory() + (isLaterLeg() ? "/leg." + leg.orElseThrow().number() : "");
+    }
+
+    public RemoteJob withSchedulerId(String id) {
+        return new RemoteJob(jobId, token, area, Optional.of(id), reservation, restartable, workIn, leg);
+    }
+
+    public boolean isLaterLeg() {
+        return leg.filter(each -> each.number() > 1).isPresent();
+    }
+
+    /** Returns this leg and those that may follow it, in order. For a job without legs it returns just the job. */
+    public List<RemoteJob> remainingLegs() {
+        return leg.map(first -> Stream.iterate(first, each -> each.number() <= each.limit(), Leg::next)
+                        .map(each -> new RemoteJob(
+                                jobId, token, area, schedulerId, reservation, restartable, workIn, Optional.of(each)))
+                        .toList())
+                .orElse(List.of(this));
     }
 
     /**

@@ -16,7 +16,6 @@ import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads from {@code sacct} what jobs used. */
 final class Accounting {
@@ -67,21 +66,11 @@ final class Accounting {
                                                         .stream())
                                         .max(DataSize::compareTo),
                                 true),
-                        Accounting::sum);
+                        ResourceUsage::plus);
             }
         }
         used.keySet().removeAll(unfinished);
         return used;
-    }
-
-    private static ResourceUsage sum(ResourceUsage first, ResourceUsage second) {
-        return new ResourceUsage(
-                Stream.concat(first.elapsed().stream(), second.elapsed().stream())
-                        .reduce(Duration::plus),
-                Stream.concat(first.cpu().stream(), second.cpu().stream()).reduce(Duration::plus),
-                Stream.concat(first.peakMemory().stream(), second.peakMemory().stream())
-                        .max(DataSize::compareTo),
-                true);
     }
 
     private static boolean isOver(Matcher row) {

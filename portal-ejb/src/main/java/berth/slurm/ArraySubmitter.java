@@ -7,11 +7,13 @@ import berth.scheduler.RemoteJob;
 import berth.scheduler.SubmitResult;
 import berth.shell.Bash;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOFunction;
@@ -50,13 +52,10 @@ final class ArraySubmitter {
                 - 1;
         int maxTasks = Math.max(1, number(TASKS, config).orElse(Integer.MAX_VALUE));
         Map<String, SubmitResult> stoppedSweeps = new HashMap<>();
-        for (List<RemoteJob> oneArray : digits == 0
-                ? List.<List<RemoteJob>>of()
-                : runs.stream()
-                        .collect(Collectors.groupingBy(
-                                run -> JobArray.stem(run, digits), TreeMap::new, Collectors.toList()))
-                        .values()) {
-            String sweep = JobArray.stem(oneArray.get(0), RemoteJob.RUN_DIGITS);
+        for (List<RemoteJob> oneArray : digits == 0 ? List.<List<RemoteJob>>of() : arraysOf(runs, digits)) {
+            // What stops the runs of one size need not stop those of another.
+            String sweep = JobArray.stem(oneArray.get(0), RemoteJob.RUN_DIGITS)
+                    + oneArray.get(0).reservation();
             Optional.ofNullable(stoppedSweeps.get(sweep))
                     .or(() -> send(oneArray, digits, maxTasks, admissions))
                     .ifPresent(answer -> {
@@ -69,6 +68,17 @@ final class ArraySubmitter {
                     });
         }
         return admissions;
+    }
+
+    /** The elements of an array share one reservation, and all but the last digits of their tokens. */
+    private static Collection<List<RemoteJob>> arraysOf(List<RemoteJob> runs, int digits) {
+        return runs.stream()
+                .sorted(Comparator.comparing(RemoteJob::token))
+                .collect(Collectors.groupingBy(
+                        run -> List.of(JobArray.stem(run, digits), run.reservation()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values();
     }
 
     /**

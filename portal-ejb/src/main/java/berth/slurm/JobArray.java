@@ -57,7 +57,7 @@ record JobArray(List<RemoteJob> runs, int digits) {
         return Integer.parseInt(run.token().substring(run.token().length() - digits));
     }
 
-    /** All runs of a sweep have the same directives, so the array takes those of the first. Each element then runs its own batch script. */
+    /** All its runs have the same directives, so the array takes those of the first. Each element then runs its own batch script. */
     String command() {
         RemoteJob first = runs.get(0);
         String stem = stem(first, digits);

@@ -88,8 +88,11 @@ final class SbatchDirectives {
                 .filter(disk -> place.mayRunOnOtherNodeType())
                 .ifPresent(disk -> options.add("tmp="
                         + disk.times(reservation.ranksPerNode().orElse(1L)).mebibytesUp() + "M"));
+        // No two legs run at once, even if one was submitted twice.
+        launch.remoteJob().leg().ifPresent(any -> options.add("dependency=singleton"));
         // Logs are appended to, because a second copy would otherwise empty them before it finds the claim taken.
-        options.addAll(List.of(routing.restartable() ? "requeue" : "no-requeue", "open-mode=append", "ignore-pbs"));
+        options.addAll(
+                List.of(launch.remoteJob().restartable() ? "requeue" : "no-requeue", "open-mode=append", "ignore-pbs"));
         return options;
     }
 

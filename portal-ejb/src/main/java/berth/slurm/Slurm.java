@@ -69,8 +69,8 @@ public final class Slurm implements BatchSystem {
 
     @Override
     public Map<String, SubmitResult> submit(List<RemoteJob> jobs) throws IOException {
-        Map<String, SubmitResult> admissions =
-                arrays.submit(jobs.stream().filter(RemoteJob::isRun).toList());
+        Map<String, SubmitResult> admissions = arrays.submit(
+                jobs.stream().filter(job -> job.isRun() && job.leg().isEmpty()).toList());
         List<RemoteJob> rest = jobs.stream()
                 .filter(job -> !admissions.containsKey(job.token()))
                 .toList();
@@ -82,7 +82,10 @@ public final class Slurm implements BatchSystem {
 
     private Map<String, SubmitResult> submitEach(List<RemoteJob> jobs) throws IOException {
         String script = jobs.stream()
-                .map(job -> "submit " + Bash.path(job.controlDirectory()) + " " + Bash.path(job.jobDirectory()) + "\n")
+                .map(job -> "submit " + Bash.path(job.controlDirectory()) + " " + Bash.path(job.jobDirectory())
+                        + job.leg()
+                                .map(leg -> " " + leg.number() + " " + leg.limit())
+                                .orElse("") + "\n")
                 .collect(Collectors.joining());
         String patterns = "limit=" + Bash.quote(SlurmReplies.SUBMIT_LIMIT + "|" + SlurmReplies.PARTITION_STOPPED)
                 + " transient=" + Bash.quote(SlurmReplies.TRANSIENT_FAILURE) + "\n";
@@ -142,6 +145,16 @@ public final class Slurm implements BatchSystem {
                 .filter(job -> !job.isRun())
                 .map(job -> "--user=\"$UID\" --name=" + NAME_PREFIX + job.token())
                 .toList());
+    }
+
+    @Override
+    public void cancelWaitingLegs(List<RemoteJob> jobs) throws IOException {
+        scancel(jobs.stream().map(Slurm::waitingLegsOf).toList());
+    }
+
+    /** Returns the options of {@code scancel} that select them. */
+    static String waitingLegsOf(RemoteJob job) {
+        return "--state=PENDING --user=\"$UID\" --name=" + NAME_PREFIX + job.token();
     }
 
     @Override

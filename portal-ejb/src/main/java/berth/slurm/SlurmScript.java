@@ -3,12 +3,15 @@ package berth.slurm;
 import berth.batch.BatchScript;
 import berth.batch.BatchSystem;
 import berth.batch.Directives;
+import berth.batch.LegCommands;
 import berth.batch.ModuleEnvironment;
 import berth.scheduler.Launch;
+import berth.scheduler.RemoteJob;
 import berth.settings.cluster.BatchSettings;
 import berth.shell.Bash;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Writes Slurm's parts of a batch script. */
 final class SlurmScript {
@@ -41,13 +44,29 @@ done""";
             [ -n "$HOME" ] && [ -d %s ] || { unset HOME; export HOME=~; }
             export USER=${USER:-$SLURM_JOB_USER} LOGNAME=${LOGNAME:-$SLURM_JOB_USER}""";
 
+    private static final String ON_EACH_NODE =
+            "timeout 60 srun --quiet --overlap --mpi=none --mem=0 --cpus-per-task=1 --ntasks-per-node=1"
+                    + " --nodes=\"$SLURM_JOB_NUM_NODES\" --ntasks=\"$SLURM_JOB_NUM_NODES\"";
+
     private SlurmScript() {}
 
     static BatchSystem.Dialect dialect(Launch launch, BatchSettings batch) {
         return new BatchSystem.Dialect(
                 directives(launch, batch),
                 new ModuleEnvironment(batch.preamble(), launch.place().software()),
-                SlurmLauncher.of(launch, batch));
+                SlurmLauncher.of(launch, batch),
+                Optional.of(legCommands(launch.remoteJob())));
+    }
+
+    private static LegCommands legCommands(RemoteJob job) {
+        return new LegCommands(
+                "${1:-1}",
+                "echo \"${SLURM_JOB_END_TIME:-$(SLURM_TIME_FORMAT=%s timeout 20 squeue --noheader --jobs=\"$id\" --format=%e 2>/dev/null)}\"",
+                "(JOB $id|STEP $id[.][a-z0-9]+) ON [^ ]+ CANCELLED AT [^ ]+ DUE TO (TIME LIMIT|PREEMPTION)",
+                "oom.kill event.* (StepId=|step )$id[.]|(StepId=|Job )$id([.][a-z0-9]+)? exceeded memory limit"
+                        + "|JOB $id ON [^ ]+ CANCELLED AT [^ ]+ (DUE to SIGNAL [A-Za-z ]+)?[*]{3}",
+                "timeout 20 scancel --quiet " + Slurm.waitingLegsOf(job),
+                job.reservation().jobType().usesMpi() ? ON_EACH_NODE : "");
     }
 
     private static Directives directives(Launch launch, BatchSettings batch) {

@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Runs one job of the cluster "local" as a session of its own, for no longer than its walltime.
-id=$1 pid_file=$2 seconds=$3 control=$4
+id=$1 pid_file=$2 seconds=$3 control=$4 leg=$5
 
 (set -o noclobber && echo $$ >"$pid_file") || exit
 cause='A REQUEST'
 trap : TERM
-BERTH_LOCAL_JOB=$0 bash "$control/batch.sh" "$id" >>"$control/stdout.txt" 2>>"$control/stderr.txt" &
+BERTH_LOCAL_JOB=$0 bash "$control/batch.sh" "$id" "$leg" >>"$control/stdout.txt" 2>>"$control/stderr.txt" &
 job=$!
 sleep "$seconds" &
 timer=$!

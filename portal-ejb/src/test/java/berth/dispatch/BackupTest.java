@@ -188,7 +188,13 @@ class BackupTest {
             List<Job> jobs = database
                     .jobs()
                     .search(new JobStore.Search(
-                            Optional.empty(), Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 10))
+                            Optional.empty(),
+                            Optional.empty(),
+                            Set.of(),
+                            Optional.empty(),
+                            Optional.empty(),
+                            Optional.empty(),
+                            10))
                     .stream()
                     .map(entry -> entry.asJob().orElseThrow())
                     .toList();
@@ -330,7 +336,13 @@ class BackupTest {
                 database.jobs().update("done", job -> job.remark(List.of("old"), ""));
                 Function<Optional<String>, List<HistoryEntry>> labelled = label -> database.jobs()
                         .search(new JobStore.Search(
-                                Optional.of("u"), Set.of(), Optional.empty(), label, Optional.empty(), 10));
+                                Optional.of("u"),
+                                Optional.empty(),
+                                Set.of(),
+                                Optional.empty(),
+                                label,
+                                Optional.empty(),
+                                10));
                 assertThat(labelled.apply(Optional.empty())).hasSize(2).noneMatch(HistoryEntry::isSweep);
                 assertThat(labelled.apply(Optional.of("old")))
                         .map(HistoryEntry::id)

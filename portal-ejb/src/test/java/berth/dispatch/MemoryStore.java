@@ -9,6 +9,7 @@ import berth.job.JobEvent;
 import berth.job.JobRecord;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.NextAttempt;
 import berth.placement.Situation;
 import java.lang.reflect.Field;
@@ -260,6 +261,16 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
 
     @Override
     public List<JobEvent> events(String id) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<ClosedAttempt> closedAttempts(String id) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean isMember(String project, String userId) {
         throw new UnsupportedOperationException();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.batch.BatchSystem;
 import berth.batch.area.ControlFiles;
+import berth.batch.area.LegFiles;
 import berth.batch.area.WorkingArea;
 import berth.cluster.CallCounter;
 import berth.cluster.RemoteFile;
@@ -272,7 +273,8 @@ final class SimulatedCluster implements BatchSystem, WorkingArea {
                     Optional.ofNullable(control.exit),
                     "",
                     control.kill != null,
-                    Objects.toString(control.kill, ""));
+                    Objects.toString(control.kill, ""),
+                    LegFiles.NONE);
         }));
     }
 

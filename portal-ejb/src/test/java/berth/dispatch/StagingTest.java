@@ -229,7 +229,11 @@ class StagingTest extends SingleClusterFixture {
         for (String folder : List.of("whole", "part")) {
             String id = alpha.accept("true", "input: 'job:" + first.id() + "/" + folder + "'");
             new JobInputLinker(alpha.testCluster.store, alpha.database.sweeps(), alpha.testCluster.files)
-                    .gather(id, alpha.testCluster.store.record(id).job(), "another");
+                    .gather(
+                            id,
+                            first.ownerId(),
+                            alpha.testCluster.store.record(id).job(),
+                            "another");
             reasons.add(alpha.finish(id).reason().code());
         }
 

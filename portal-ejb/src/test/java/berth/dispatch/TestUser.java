@@ -192,7 +192,7 @@ final class TestUser {
     }
 
     List<Job> runs(String id) {
-        return get(Jobs.class).runs(new JobId(id));
+        return get(Jobs.class).runs(new JobId(id), new SweepStore.Selection.All(), 0, Integer.MAX_VALUE);
     }
 
     String file(String id, String path) throws IOException {

@@ -4,6 +4,8 @@ import berth.application.Transactions;
 import berth.application.admin.Pause;
 import berth.application.admin.PauseStore;
 import berth.application.jobs.HistoryStore;
+import berth.application.projects.Project;
+import berth.application.projects.ProjectStore;
 import berth.application.submit.SavedTemplate;
 import berth.application.submit.TemplateStore;
 import berth.audit.AuditEvent;
@@ -22,6 +24,7 @@ import berth.job.JobEvent;
 import berth.job.JobRecord;
 import berth.job.JobStore;
 import berth.job.attempt.ClosedAttempt;
+import berth.job.results.ResultStore;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
 import berth.persistence.schema.Database;
@@ -101,7 +104,8 @@ public final class TestDatabase implements AutoCloseable {
                         NodeLease.class,
                         ClusterAccount.class,
                         AuditEvent.class,
-                        SavedTemplate.class)
+                        SavedTemplate.class,
+                        Project.class)
                 .forEach(configuration::addAnnotatedClass);
         configuration.setImplicitNamingStrategy(new ImplicitNamingStrategyComponentPathImpl());
         configuration.setPhysicalNamingStrategy(new CamelCaseToUnderscoresNamingStrategy());
@@ -126,6 +130,22 @@ public final class TestDatabase implements AutoCloseable {
     public NodeLeaseStore nodeLeases() {
         return transactional(NodeLeaseStore.class, entities -> {
             DatabaseNodeLeaseStore store = new DatabaseNodeLeaseStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public ProjectStore projects() {
+        return transactional(ProjectStore.class, entities -> {
+            DatabaseProjectStore store = new DatabaseProjectStore();
+            store.entities = entities;
+            return store;
+        });
+    }
+
+    public ResultStore results() {
+        return transactional(ResultStore.class, entities -> {
+            DatabaseResultStore store = new DatabaseResultStore();
             store.entities = entities;
             return store;
         });

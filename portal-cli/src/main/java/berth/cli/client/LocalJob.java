@@ -7,6 +7,7 @@ import berth.description.ClusterPath;
 import berth.description.FileLocation;
 import berth.description.JobDescription;
 import berth.description.Program;
+import berth.placement.FillAdvice;
 import berth.settings.Limits;
 import berth.text.InputError;
 import berth.text.InvalidInput;
@@ -33,6 +34,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A valid job description, and the local directory that has its input files.
@@ -127,6 +129,23 @@ public record LocalJob(JobDescription job, Optional<String> originalText, Path d
                 .filter(name -> Files.isRegularFile(directory.resolve(name)) && !job.stages(name))
                 .forEach(name -> files.put(name, directory.resolve(name)));
         return files;
+    }
+
+    /** A plan needs no files, so those that cannot be read are only not looked into. */
+    public FillAdvice fillAdvice() {
+        Map<String, Path> files;
+        try {
+            files = job.isSweep() ? filesToSend() : Map.of();
+        } catch (IOException | InvalidInput | Failure e) {
+            return new FillAdvice(job, List.of());
+        }
+        return FillAdvice.of(
+                job,
+                files.keySet(),
+                name -> Optional.ofNullable(files.get(name))
+                        .filter(file ->
+                                file.toFile().length() <= FillAdvice.MAX_SEARCHED.bytes() && Files.isReadable(file))
+                        .map(file -> Uncheck.get(() -> Files.readAllBytes(file))));
     }
 
     static String whyUnreadable(Path path) {

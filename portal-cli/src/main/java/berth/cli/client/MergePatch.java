@@ -20,8 +20,8 @@ public record MergePatch(JsonObject json) {
     public static final MergePatch NONE = new MergePatch(JsonValue.EMPTY_JSON_OBJECT);
 
     /** Only these fields take a YAML list or map as a value. In all others, a bracket is plain text. */
-    private static final Set<String> COLLECTION_FIELDS =
-            Set.of("arguments", "environment", "softenv", "input", "output", "parameters", "after");
+    private static final Set<String> COLLECTION_FIELDS = Set.of(
+            "arguments", "environment", "softenv", "input", "output", "parameters", "after", "checkpoint", "results");
 
     /** Reads {@code field=value} and {@code field.name=value}. An empty value removes the field or the name. */
     public static MergePatch ofAssignments(List<String> arguments) {
@@ -33,7 +33,9 @@ public record MergePatch(JsonObject json) {
                     .filter(known -> Spelling.key(known).equals(Spelling.key(path[0])))
                     .findFirst()
                     .orElse(path[0]);
-            boolean mayBeYaml = path.length == 1 ? COLLECTION_FIELDS.contains(field) : field.equals("parameters");
+            boolean mayBeYaml = path.length == 1
+                    ? COLLECTION_FIELDS.contains(field)
+                    : field.equals("parameters") || (field.equals("checkpoint") && path[1].equals("arguments"));
             JsonValue value = value(each.getKey(), each.getValue(), mayBeYaml);
             patch = patch.then(
                     new MergePatch(Json.object(field, path.length == 1 ? value : Json.object(path[1], value))));

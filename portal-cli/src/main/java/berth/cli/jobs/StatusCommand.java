@@ -10,6 +10,7 @@ import berth.cli.print.JobText;
 import berth.cli.print.SweepText;
 import berth.cli.print.TextTable;
 import berth.cli.print.TimeFormat;
+import berth.text.Causes;
 import berth.wire.jobs.JobDetailsJson;
 import berth.wire.jobs.JobJson;
 import berth.wire.jobs.JobPageJson;
@@ -29,12 +30,20 @@ public final class StatusCommand extends Subcommand {
     @CommandLine.Option(names = "--wait")
     boolean wait;
 
+    @CommandLine.Option(names = "--snakemake")
+    boolean snakemake;
+
     @Override
     protected int run() throws IOException, InterruptedException {
-        if (wait && id.isEmpty()) {
-            throw Failure.of("--wait", Texts.of("flag.needs", "ID"));
+        exclude("--snakemake", "--wait", "--json");
+        if ((wait || snakemake) && id.isEmpty()) {
+            throw Failure.of(wait ? "--wait" : "--snakemake", Texts.of("flag.needs", "ID"));
         }
         ApiClient api = connect();
+        if (snakemake) {
+            printLine(wordForSnakemake(api, id.orElseThrow()));
+            return 0;
+        }
         if (id.isEmpty()) {
             Reply page = api.get("/jobs");
             print(page, () -> table(page.as(JobPageJson.class), TimeFormat.of(api)));
@@ -47,6 +56,20 @@ public final class StatusCommand extends Subcommand {
                 reply,
                 () -> new JobText(TimeFormat.of(api)).details(job, reply.as(JobDetailsJson.class)) + runs(api, job));
         return job.endedWithoutSuccess() ? Failure.UNSUCCESSFUL : 0;
+    }
+
+    /** Snakemake gives up the whole workflow if this command fails, so a portal that is restarting must not make it fail. */
+    private String wordForSnakemake(ApiClient api, String job) throws InterruptedException {
+        try {
+            JobJson found = api.get(ApiClient.jobRoute(job)).as(JobJson.class);
+            return !found.done() ? "running" : found.endedWithoutSuccess() ? "failed" : "success";
+        } catch (Failure e) {
+            if (e.exitCode() != Failure.UNREACHABLE) {
+                throw e;
+            }
+            progress("berth: " + Texts.of("portal.trying-again", Causes.of(e)));
+            return "running";
+        }
     }
 
     private static String table(JobPageJson page, TimeFormat times) {

@@ -40,8 +40,23 @@ public record JobText(TimeFormat times) {
                 new ArrayList<>(List.of(Texts.of("status.title", job.name(), job.id(), job.queue()), headline(job)));
         lines.addAll(extraLines(job, details));
         lines.addAll(List.of("", PlanText.reservation(job.reservation()), "", TextTable.of(events)));
+        if (details.attempts().size() > 1) {
+            lines.addAll(List.of("", attempts(details)));
+        }
         details.keptElsewhere().forEach(output -> lines.add(Texts.of("status.elsewhere", output.from(), output.to())));
         return String.join("\n", lines);
+    }
+
+    private String attempts(JobDetailsJson details) {
+        List<List<String>> rows = new ArrayList<>(List.of(Texts.columns("attempts.columns")));
+        details.attempts()
+                .forEach(attempt -> rows.add(List.of(
+                        attempt.leg().map(Object::toString).orElse("-"),
+                        attempt.queue(),
+                        attempt.schedulerId().orElse("-"),
+                        attempt.startedAt().map(times::format).orElse("-"),
+                        attempt.endedAt().map(times::format).orElse("-"))));
+        return TextTable.of(rows);
     }
 
     private static List<String> extraLines(JobJson job, JobDetailsJson details) {
@@ -52,6 +67,7 @@ public record JobText(TimeFormat times) {
                         details.retriedAs().map(id -> Texts.of("status.retried", id)),
                         Optional.of(Texts.of("status.files-deleted")).filter(any -> job.filesDeleted()),
                         joined(job.after()).map(ids -> Texts.of("status.after", ids)),
+                        job.project().map(project -> Texts.of("status.project", project, details.owner())),
                         joined(job.labels()).map(labels -> Texts.of("status.labels", labels)),
                         Optional.of(job.notes())
                                 .filter(notes -> !notes.isBlank())

@@ -27,12 +27,11 @@ public final class PlanCommand extends CatalogueCommand {
         PlanJson plan;
         if (offline.isPresent()) {
             plan = PlanAnswers.of(new Planner(offline.get(), Situation.offline(Instant.now())).plan(local.job()));
-            print(plan, () -> PlanText.of(plan));
         } else {
-            Reply reply = askPortal(local);
-            plan = reply.as(PlanJson.class);
-            print(reply, () -> PlanText.of(plan));
+            plan = askPortal(local).as(PlanJson.class);
         }
+        PlanJson advised = PlanAnswers.with(plan, local.fillAdvice());
+        print(advised, () -> PlanText.of(advised));
         return plan.chosen().isEmpty() ? Failure.UNSUCCESSFUL : 0;
     }
 

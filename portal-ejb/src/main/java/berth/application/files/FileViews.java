@@ -7,6 +7,7 @@ import berth.job.Job;
 import berth.job.JobStore;
 import berth.job.Outputs;
 import berth.job.files.JobFiles;
+import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepFiles;
 import berth.job.sweep.SweepStore;
 import jakarta.inject.Inject;
@@ -35,16 +36,15 @@ public class FileViews {
         this.live = live;
     }
 
-    /** @param forOwner nobody else sees into a user's own directory */
-    public FileView of(HistoryEntry entry, boolean forOwner) {
+    public FileView of(HistoryEntry entry, boolean showsDirectory) {
         return entry instanceof Job job
-                ? new JobFileView(
-                        job,
-                        files.results(job.id()),
-                        clusters.scheduler(job.login()),
-                        live,
-                        forOwner || !job.worksInPlace())
+                ? new JobFileView(job, files.results(job.id()), clusters.scheduler(job.login()), live, showsDirectory)
                 : new SweepFileView(new SweepFiles(sweeps.jobsOf(entry), files), false);
+    }
+
+    public List<JobFile> ofFirstRuns(Sweep sweep, int runs) {
+        List<Job> first = sweeps.runs(sweep, new SweepStore.Selection.WithFiles(), 0, runs);
+        return new SweepFileView(new SweepFiles(first, sweep.runs(), files), false).under(".");
     }
 
     /** Returns a view that never contacts the cluster. */

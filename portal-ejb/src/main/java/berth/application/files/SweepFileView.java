@@ -43,7 +43,7 @@ record SweepFileView(SweepFiles tree, boolean forSpreadsheets) implements FileVi
                         Arrays.copyOfRange(text, (int) offset, (int) Math.min(text.length, offset + length)));
     }
 
-    private List<JobFile> under(String path) {
+    List<JobFile> under(String path) {
         try {
             List<JobFile> files = new ArrayList<>();
             for (Map.Entry<String, Path> file : tree.under(path).entrySet()) {

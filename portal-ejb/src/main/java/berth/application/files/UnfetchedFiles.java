@@ -14,6 +14,7 @@ import berth.job.JobStore;
 import berth.job.Outputs;
 import berth.job.files.JobFiles;
 import berth.job.files.Unfetched;
+import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
 import berth.scheduler.Scheduler;
 import berth.text.Causes;
@@ -41,6 +42,8 @@ import java.util.concurrent.TimeoutException;
 public class UnfetchedFiles {
     /** The page of a finished job must open even while its cluster hangs. */
     private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(2);
+
+    private static final int RUNS_SEARCHED = 100;
 
     private record Key(String jobId, long version) {}
 
@@ -81,6 +84,9 @@ public class UnfetchedFiles {
 
     public Unfetched list(JobId id) {
         HistoryEntry job = access.require(caller, id, Permission.READ);
+        if (!access.allows(caller, job, Permission.CONTROL)) {
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "refusal.not-own");
+        }
         try {
             return job instanceof Job single && mayHaveAny(single) ? find(single) : Unfetched.NONE;
         } catch (IOException e) {
@@ -90,11 +96,14 @@ public class UnfetchedFiles {
 
     /**
      * Does the same as {@link #list}, but reuses recent answers and waits only briefly. For a sweep it asks about the
-     * first run that has a working directory.
+     * first run that has a working directory, among the first hundred.
      */
     public Listing listForPage(JobId id) {
         HistoryEntry shown = access.require(caller, id, Permission.READ);
-        Optional<Job> first = (shown.mayFetchUnfetched() ? sweeps.jobsOf(shown).stream() : shown.asJob().stream())
+        Optional<Job> first = (shown instanceof Sweep sweep && shown.mayFetchUnfetched()
+                        ? sweeps.runs(sweep, new SweepStore.Selection.All(), 0, RUNS_SEARCHED).stream()
+                        : shown.asJob().stream())
+                .filter(any -> access.allows(caller, shown, Permission.CONTROL))
                 .filter(UnfetchedFiles::mayHaveAny)
                 .findFirst();
         if (first.isEmpty()) {

@@ -6,6 +6,7 @@ import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.WorkPath;
 import berth.job.files.JobFiles;
+import berth.placement.FillAdvice;
 import berth.settings.DurableFiles;
 import berth.settings.Limits;
 import berth.text.DataSize;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Receives the files of a job that has not been accepted yet. Several requests may add to it at the same time.
@@ -262,6 +264,14 @@ public final class Upload implements AutoCloseable {
     /** Returns the reasons why these files cannot be the job's inputs. */
     public synchronized List<InputError> errorsFor(JobDescription job) {
         return new RunInputs(files.names()).errorsFor(job.runs(), limits);
+    }
+
+    /** Finds the files that have a parameter's placeholder, and that the job does not fill. */
+    public FillAdvice fillAdviceFor(JobDescription job) {
+        return FillAdvice.of(
+                job,
+                job.isSweep() ? sizes().keySet() : Set.of(),
+                name -> Uncheck.get(() -> content(name, FillAdvice.MAX_SEARCHED)));
     }
 
     /** Returns, for each run, the names of the files that it gets. */

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param again how a failed job is repeated
  * @param fits tells whether any queue takes the job with a change
  */
-record Adviser(JobDescription job, List<Job> runs, Repeat again, Predicate<Map<String, Object>> fits) {
+record Adviser(JobDescription job, RunSummary summary, Repeat again, Predicate<Map<String, Object>> fits) {
     /** Shorter jobs give no advice on memory or cores, because clusters sample memory only every half minute or so. */
     private static final Duration MIN_MEASURABLE_TIME = Duration.ofMinutes(1);
 
@@ -40,6 +40,10 @@ record Adviser(JobDescription job, List<Job> runs, Repeat again, Predicate<Map<S
                 advice.add(new Advice(Message.of("advice.continue"), Repeat.CONTINUE, Map.of(), true));
             }
         });
+        endedBy("reason.legs-used")
+                .filter(Job::hasDirectory)
+                .ifPresent(
+                        run -> advice.add(new Advice(Message.of("advice.continue"), Repeat.CONTINUE, Map.of(), true)));
         if (advice.isEmpty()
                 && endedBy("reason.node-failure", "reason.preempted", "reason.not-started", "reason.after-failed")
                         .isPresent()
@@ -47,8 +51,11 @@ record Adviser(JobDescription job, List<Job> runs, Repeat again, Predicate<Map<S
             advice.add(new Advice(Message.of("advice.unchanged"), again, Map.of(), true));
         }
         endedBy("reason.output-missing").flatMap(run -> fetchAll()).ifPresent(advice::add);
-        if (runs.stream().allMatch(run -> run.state() == JobState.SUCCEEDED)) {
-            Efficiency.of(runs)
+        // One amount suits neither runs of several sizes, nor a job whose time is that of all its legs.
+        boolean hasOneSize = job.parametersIn(JobDescription.SIZE_FIELDS).isEmpty()
+                && job.program().checkpoint().isEmpty();
+        if (hasOneSize && summary.examples().stream().allMatch(run -> run.state() == JobState.SUCCEEDED)) {
+            summary.use()
                     .filter(Efficiency::settled)
                     .flatMap(this::smallerRequest)
                     .ifPresent(advice::add);
@@ -57,7 +64,7 @@ record Adviser(JobDescription job, List<Job> runs, Repeat again, Predicate<Map<S
     }
 
     private Optional<Job> endedBy(String... codes) {
-        return runs.stream()
+        return summary.examples().stream()
                 .filter(run -> run.state().isDone()
                         && List.of(codes).contains(run.reason().code()))
                 .max(Comparator.comparingInt(Job::round));
@@ -121,7 +128,7 @@ record Adviser(JobDescription job, List<Job> runs, Repeat again, Predicate<Map<S
                     .ifPresent(size -> change.putAll(memory(size)));
             // Only an OpenMP job can shed idle cores. In other jobs they supply memory, or are ranks that wait for each
             // other.
-            long threads = runs.get(0).reservation().threads();
+            long threads = summary.examples().get(0).reservation().threads();
             use.cpuShare()
                     .map(share -> (long) Math.max(1, Math.ceil(share * use.cores())))
                     .filter(busy -> job.layout().type() == JobType.OMP && 2 * busy <= threads)

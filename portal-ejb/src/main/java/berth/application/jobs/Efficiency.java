@@ -1,6 +1,7 @@
 package berth.application.jobs;
 
 import berth.job.Job;
+import berth.scheduler.Leg;
 import berth.text.DataSize;
 import berth.text.format.Json;
 import jakarta.json.JsonObject;
@@ -39,7 +40,10 @@ public record Efficiency(
                 .max(Comparator.comparing(job -> job.used().elapsed().orElseThrow()))
                 .map(longest -> new Efficiency(
                         longest.used().elapsed().orElseThrow(),
-                        longest.reservation().walltime(),
+                        longest.reservation()
+                                .walltime()
+                                .map(each -> each.multipliedBy(
+                                        longest.attempt().leg().map(Leg::number).orElse(1))),
                         longest.reservation().leastCores(),
                         cpuShareOf(measured),
                         largest.flatMap(job -> job.used().peakMemory()),

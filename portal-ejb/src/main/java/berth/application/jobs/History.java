@@ -202,6 +202,6 @@ public class History {
 
     /** Returns a writer of all jobs that match the filter. */
     public HistoryExport export(Jobs.Filter filter, ZoneId zone) {
-        return new HistoryExport(store, sweeps, access.visibleTo(caller), filter, zone, clock);
+        return new HistoryExport(store, sweeps, filter.scope(access, caller), filter, zone, clock);
     }
 }

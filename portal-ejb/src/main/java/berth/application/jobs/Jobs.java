@@ -11,6 +11,7 @@ import berth.application.files.RunArchive;
 import berth.audit.AuditEvent;
 import berth.identity.Caller;
 import berth.identity.User;
+import berth.identity.UserStore;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobEvent;
@@ -18,6 +19,8 @@ import berth.job.JobId;
 import berth.job.JobRecord;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.job.attempt.AttemptSummary;
+import berth.job.attempt.ClosedAttempt;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
 import berth.text.InvalidInput;
@@ -51,16 +54,18 @@ public class Jobs {
      * What a list of jobs is narrowed to.
      *
      * @param states an empty set matches any state
+     * @param project the project whose jobs are listed in place of the caller's own
      */
-    public record Filter(Set<JobState> states, Optional<String> text, Optional<String> label) {
+    public record Filter(
+            Set<JobState> states, Optional<String> text, Optional<String> label, Optional<String> project) {
         public Filter {
-            if (Stream.of(text, label).flatMap(Optional::stream).anyMatch(typed -> typed.indexOf(0) >= 0)) {
+            if (Stream.of(text, label, project).flatMap(Optional::stream).anyMatch(typed -> typed.indexOf(0) >= 0)) {
                 throw InvalidInput.of("q", "value.nul");
             }
         }
 
         /**
-         * Builds a filter from the request parameters {@code state}, {@code q} and {@code label}. An absent parameter
+         * Builds a filter from the request parameters {@code state}, {@code q}, {@code label} and {@code project}. An absent parameter
          * is an empty string. The state "active" matches every job that has not ended.
          */
         public static Filter of(UnaryOperator<String> parameters) {
@@ -72,7 +77,8 @@ public class Jobs {
                             .flatMap(Filter::statesNamed)
                             .collect(Collectors.toSet()),
                     given.apply("q"),
-                    given.apply("label").map(String::strip));
+                    given.apply("label").map(String::strip),
+                    given.apply("project"));
         }
 
         private static Stream<JobState> statesNamed(String typed) {
@@ -89,6 +95,10 @@ public class Jobs {
                         Stream.concat(Stream.of(ACTIVE), Stream.of(JobState.values()))
                                 .toList());
             }
+        }
+
+        JobAccess.Scope scope(JobAccess access, Caller who) {
+            return project.map(name -> access.ofProject(who, name)).orElseGet(() -> access.visibleTo(who));
         }
 
         JobStore.Search search(JobAccess.Scope scope, Optional<Long> before, int limit) {
@@ -120,9 +130,13 @@ public class Jobs {
     @Inject
     FileViews views;
 
+    @Inject
+    UserStore users;
+
     /** Returns a page of the caller's history, or with {@code parent} of that sweep's runs. The newest come first. */
     public Page list(Filter filter, Optional<String> parent, Optional<String> cursor, int limit) {
-        JobAccess.Scope scope = access.visibleTo(caller);
+        JobAccess.Scope scope =
+                parent.map(id -> access.ofRuns(caller, new JobId(id))).orElseGet(() -> filter.scope(access, caller));
         JobStore.Search search = filter.search(scope, cursor.map(Cursors::position), limit + 1);
         List<HistoryEntry> found =
                 parent.isEmpty() ? store.search(search) : searchRuns(scope, new JobId(parent.get()), search);
@@ -156,9 +170,26 @@ public class Jobs {
         return access.allows(caller, job, what);
     }
 
-    /** Returns a sweep's runs in the order of their numbers. Any other job has none. */
-    public List<Job> runs(JobId id) {
-        return find(id).asSweep().map(sweeps::runs).orElse(List.of());
+    /** Returns some of a sweep's runs, in the order of their numbers. Any other job has none. */
+    public List<Job> runs(JobId id, SweepStore.Selection which, int skipped, int limit) {
+        return find(id).asSweep()
+                .map(sweep -> sweeps.runs(sweep, which, skipped, limit))
+                .orElse(List.of());
+    }
+
+    /** Returns each leg of a job and each queue that it was in, the oldest first. A sweep has none. */
+    public List<AttemptSummary> attempts(JobId id) {
+        return attemptsOf(find(id));
+    }
+
+    private List<AttemptSummary> attemptsOf(HistoryEntry entry) {
+        return entry.asJob().stream()
+                .flatMap(job -> Stream.concat(
+                        job.attempt().number() == 1
+                                ? Stream.empty()
+                                : store.closedAttempts(job.id()).stream().map(ClosedAttempt::summary),
+                        Stream.of(job.currentAttempt())))
+                .toList();
     }
 
     /** Returns the newest round, if this sweep or run has been retried. */
@@ -171,12 +202,23 @@ public class Jobs {
         return lineage.sweepOf(find(id));
     }
 
-    public record Details(JobRecord record, List<JobEvent> events, Optional<Sweep> successor, Optional<Sweep> sweep) {}
+    public record Details(
+            JobRecord record,
+            List<JobEvent> events,
+            Optional<Sweep> successor,
+            Optional<Sweep> sweep,
+            List<AttemptSummary> attempts,
+            String owner) {}
 
     public Details details(JobId id) {
         HistoryEntry job = find(id);
         return new Details(
-                store.record(job.id()), store.events(job.id()), lineage.successorOf(job), lineage.sweepOf(job));
+                store.record(job.id()),
+                store.events(job.id()),
+                lineage.successorOf(job),
+                lineage.sweepOf(job),
+                attemptsOf(job),
+                users.find(job.ownerId()).map(User::name).orElse(""));
     }
 
     public List<JobEvent> events(JobId id) {
@@ -213,6 +255,11 @@ public class Jobs {
         return filesOf(find(id)).all();
     }
 
+    /** Lists the results of a sweep's first runs, without reading the others. */
+    public List<JobFile> filesOfFirstRuns(JobId id, int runs) {
+        return find(id).asSweep().map(sweep -> views.ofFirstRuns(sweep, runs)).orElse(List.of());
+    }
+
     public JobFile file(JobId id, String path) {
         return download(id, path, view -> view.named(path));
     }
@@ -241,6 +288,9 @@ public class Jobs {
     }
 
     private FileView filesOf(HistoryEntry job) {
-        return views.of(job, access.allows(caller, job, Permission.EDIT));
+        // Only the owner sees into a directory of their own. An admin sees into one that Berth made, and a colleague
+        // into none.
+        boolean inPlace = job.asJob().filter(Job::worksInPlace).isPresent();
+        return views.of(job, access.allows(caller, job, inPlace ? Permission.EDIT : Permission.CONTROL));
     }
 }

@@ -13,7 +13,6 @@ import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobId;
 import berth.job.JobState;
-import berth.job.sweep.SweepStore;
 import berth.text.InvalidInput;
 import berth.text.Message;
 import jakarta.annotation.security.RolesAllowed;
@@ -44,7 +43,7 @@ public class Reports {
     JobAccess access;
 
     @Inject
-    SweepStore sweeps;
+    RunSummaries summaries;
 
     @Inject
     SweepLineage lineage;
@@ -60,17 +59,27 @@ public class Reports {
 
     public Report of(JobId id) {
         HistoryEntry job = access.require(caller, id, Permission.READ);
-        List<Job> runs = sweeps.jobsOf(job);
+        return report(job, summaries.of(job));
+    }
+
+    /** Does as {@link #of}, but returns nothing while the runs of a large sweep are still being summed up. */
+    public Optional<Report> forPage(JobId id) {
+        HistoryEntry job = access.require(caller, id, Permission.READ);
+        return summaries.withoutWaiting(job).map(summary -> report(job, summary));
+    }
+
+    private Report report(HistoryEntry job, RunSummary summary) {
+        List<Job> runs = summary.examples();
         Optional<Job> failed =
                 runs.stream().filter(run -> run.state() == JobState.FAILED).findFirst();
-        boolean repeatable = access.allows(caller, job, Permission.REUSE)
+        boolean repeatable = access.allows(caller, job, Permission.EDIT)
                 && lineage.successorOf(job).isEmpty()
                 && runs.stream().anyMatch(run -> run.state().isDone());
         return new Report(
-                Efficiency.of(runs),
+                summary.use(),
                 failed.flatMap(hints::meaningOfExitCode),
                 failed.flatMap(hints::errorLine),
-                repeatable ? advice(job, runs) : List.of());
+                repeatable ? advice(job, summary) : List.of());
     }
 
     /** Returns the advice with this code, if {@link #of} still offers it. */
@@ -81,10 +90,10 @@ public class Reports {
                 .orElseThrow(() -> new Refusal(Refusal.Kind.CONFLICT, "refusal.no-advice"));
     }
 
-    private List<Advice> advice(HistoryEntry job, List<Job> runs) {
+    private List<Advice> advice(HistoryEntry job, RunSummary summary) {
         Repeat again = job.belongsToSweep() ? Repeat.RETRY : Repeat.AGAIN;
         JobDescription description = repeats.description(job.jobId(), again);
-        return new Adviser(description, runs, again, change -> {
+        return new Adviser(description, summary, again, change -> {
                     try {
                         return planning.plan(description.with(change)).chosen().isPresent();
                     } catch (InvalidInput | Refusal e) {

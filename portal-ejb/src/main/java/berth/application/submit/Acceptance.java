@@ -9,6 +9,7 @@ import berth.description.Program;
 import berth.identity.Caller;
 import berth.job.HistoryEntry;
 import berth.placement.Plan;
+import berth.text.DataSize;
 import berth.text.InputError;
 import berth.text.InvalidInput;
 import berth.text.Log;
@@ -89,7 +90,15 @@ class Acceptance {
             job = job.withClusterOfInputs(references.requiredCluster(
                     who, runs.stream().map(NewRun::job).toList()));
         }
-        return new CheckedOrder(preparer.prepare(who, job, order.shownQueue()), upload, runs, order.retry());
+        CheckedOrder checked =
+                CheckedOrder.of(preparer.prepare(who, job, order.shownQueue()), upload, runs, order.retry());
+        if (checked.filled().size().bytes() > 0) {
+            quotas.check(
+                    who.id(),
+                    1,
+                    new DataSize(upload.size().bytes() + checked.filled().size().bytes()));
+        }
+        return checked;
     }
 
     /**

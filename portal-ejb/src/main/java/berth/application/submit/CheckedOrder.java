@@ -1,6 +1,8 @@
 package berth.application.submit;
 
 import berth.application.files.Upload;
+import berth.description.JobDescription;
+import berth.placement.FillAdvice;
 import berth.placement.Plan;
 import berth.placement.Situation;
 import java.util.List;
@@ -8,10 +10,25 @@ import java.util.Map;
 import java.util.Optional;
 
 /** An {@link Order} that has passed all checks, and now only needs a queue. */
-record CheckedOrder(PlanInputs inputs, Upload upload, List<NewRun> runs, Optional<SweepRetry> retry) {
+record CheckedOrder(
+        PlanInputs inputs,
+        Upload upload,
+        List<NewRun> runs,
+        FilledInputs filled,
+        FillAdvice advice,
+        Optional<SweepRetry> retry) {
+    static CheckedOrder of(PlanInputs inputs, Upload upload, List<NewRun> runs, Optional<SweepRetry> retry) {
+        JobDescription job = inputs.job();
+        List<JobDescription> made =
+                job.isSweep() ? runs.stream().map(NewRun::job).toList() : List.of(job);
+        return new CheckedOrder(
+                inputs, upload, runs, new FilledInputs(job, made, upload), upload.fillAdviceFor(job), retry);
+    }
+
     Plan plan(Map<String, List<Situation.OwnJob>> load) {
-        return inputs.withWarningsFirst(retry.map(SweepRetry::warning).stream().toList())
-                .plan(load);
+        return advice.addedTo(
+                inputs.withWarningsFirst(retry.map(SweepRetry::warning).stream().toList())
+                        .plan(load));
     }
 
     boolean waitsForOtherJobs() {
@@ -20,6 +37,10 @@ record CheckedOrder(PlanInputs inputs, Upload upload, List<NewRun> runs, Optiona
 
     /** Returns how many jobs will compete for cores as soon as the order is stored. */
     int immediateJobs() {
-        return waitsForOtherJobs() ? 0 : Math.max(1, runs.size());
+        return waitsForOtherJobs()
+                ? 0
+                : Math.min(
+                        Math.max(1, runs.size()),
+                        inputs.job().study().maxRunning().orElse(Integer.MAX_VALUE));
     }
 }

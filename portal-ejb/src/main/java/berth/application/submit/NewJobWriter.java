@@ -63,8 +63,8 @@ class NewJobWriter {
             return Stream.concat(Stream.of(launch), runs.stream());
         }
 
-        Destination destination() {
-            return new Destination(launch, scheduler.account(), login.person().isPresent());
+        Destination destinationOf(Launch each) {
+            return new Destination(each, scheduler.account(), login.person().isPresent());
         }
 
         /** A sweep has no script of its own, so its record shows that of its first run. */
@@ -111,7 +111,7 @@ class NewJobWriter {
                 .map(launch -> files.root().resolve(launch.remoteJob().jobId()))
                 .toList();
         try {
-            long bytes = linkInputs(placed, order);
+            long bytes = linkInputs(placed, order, request.ownerId());
             DurableFiles.syncTrees(directories, files.root());
             Unsaved unsaved = plan.job().isSweep()
                     ? newSweep(request, placed, record, order, bytes)
@@ -143,24 +143,27 @@ class NewJobWriter {
     }
 
     /** Returns the size of the inputs. A held job gets the files of other jobs only when it is released. */
-    private long linkInputs(Placed placed, CheckedOrder order) throws IOException {
+    private long linkInputs(Placed placed, CheckedOrder order, String ownerId) throws IOException {
         Path sent = files.sent(placed.id());
         order.upload().linkInto(sent);
         for (int i = 0; i < placed.runs().size(); i++) {
             String runId = placed.runs().get(i).remoteJob().jobId();
-            JobFiles.link(sent, order.runs().get(i).files(), files.sent(runId));
+            NewRun run = order.runs().get(i);
+            JobFiles.link(sent, run.files(), files.sent(runId));
+            order.filled()
+                    .write(run.job(), placed.plan().job().parameters().runs().get(run.number() - 1), files.sent(runId));
         }
         JobDescription job = placed.plan().job();
         long gathered = order.waitsForOtherJobs() || job.isSweep()
                 ? 0
-                : linkers.get().gather(placed.id(), job, placed.login().cluster());
-        return order.upload().size().bytes() + gathered;
+                : linkers.get().gather(placed.id(), ownerId, job, placed.login().cluster());
+        return order.upload().size().bytes() + order.filled().size().bytes() + gathered;
     }
 
     private Unsaved newJob(
             HistoryEntry.Request request, Placed placed, JobRecord record, CheckedOrder order, long bytes) {
         Job.Staging staging = new Job.Staging(bytes, isSlowToStage(placed, order.upload()));
-        Job job = new Job(request, placed.launch(), placed.destination(), staging, clock.instant());
+        Job job = new Job(request, placed.launch(), placed.destinationOf(placed.launch()), staging, clock.instant());
         if (order.waitsForOtherJobs()) {
             job.hold();
         }
@@ -169,8 +172,8 @@ class NewJobWriter {
 
     private Unsaved newSweep(
             HistoryEntry.Request request, Placed placed, JobRecord record, CheckedOrder order, long bytes) {
-        Destination destination = placed.destination();
-        Sweep sweep = new Sweep(request, placed.launch(), destination, bytes, clock.instant());
+        Sweep sweep =
+                new Sweep(request, placed.launch(), placed.destinationOf(placed.launch()), bytes, clock.instant());
         Optional<Sweep> retried = order.retry().map(SweepRetry::sweep);
         retried.ifPresent(sweep::makeRetryOf);
         HistoryEntry.Request runRequest = new HistoryEntry.Request(request.ownerId(), Optional.empty(), "");
@@ -180,10 +183,13 @@ class NewJobWriter {
         for (int i = 0; i < placed.runs().size(); i++) {
             Launch launch = placed.runs().get(i);
             NewRun wanted = order.runs().get(i);
-            Job run = new Job(runRequest, launch, destination, staging, sweep.acceptedAt());
+            Job run = new Job(runRequest, launch, placed.destinationOf(launch), staging, sweep.acceptedAt());
             run.makeRunOf(sweep, wanted.number(), values.get(wanted.number() - 1));
             if (wanted.dependsOnOtherJobs()) {
                 run.hold();
+            }
+            if (sweep.maxRunning().isPresent()) {
+                run.throttle();
             }
             runs.put(run, new JobRecord(launch, placed.scheduler().script(launch)));
         }

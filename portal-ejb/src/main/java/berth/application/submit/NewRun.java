@@ -12,6 +12,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A run of a sweep that is about to be stored.
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
  * @param files the names of the uploaded files that it gets
  */
 record NewRun(int number, JobDescription job, Set<String> files) {
-    /** Returns the runs to create: all of a new sweep, the repeated ones of a retry, and none for a single job. */
+    /** Returns the runs to create: all of a new sweep, the repeated ones of a retry, the added ones of an extension, and none for a single job. */
     static List<NewRun> of(JobDescription description, Upload upload, Optional<SweepRetry> retry) {
         List<JobDescription> runs = description.isSweep() ? description.runs() : List.of();
         List<Set<String>> files = upload.filesByRun(runs);
@@ -28,14 +29,15 @@ record NewRun(int number, JobDescription job, Set<String> files) {
             return IntStream.rangeClosed(1, runs.size()).mapToObj(fromScratch).toList();
         }
         SweepRetry again = retry.get();
-        return again.replaced().stream()
-                .map(old -> {
-                    NewRun run = fromScratch.apply(old.runNumber());
-                    return again.continuing()
-                            ? run.continuing(old.id(), again.continued().get(old.runNumber() - 1), upload)
-                            : run;
-                })
-                .toList();
+        Stream<NewRun> added =
+                IntStream.rangeClosed(again.sweep().runs() + 1, runs.size()).mapToObj(fromScratch);
+        Stream<NewRun> repeated = again.replaced().stream().map(old -> {
+            NewRun run = fromScratch.apply(old.runNumber());
+            return again.continuing()
+                    ? run.continuing(old.id(), again.continued().get(old.runNumber() - 1), upload)
+                    : run;
+        });
+        return Stream.concat(repeated, added).toList();
     }
 
     /**

@@ -29,13 +29,9 @@ record PlanInputs(
         Map<String, String> pauses,
         List<Message> warnings) {
     Plan plan(Map<String, List<Situation.OwnJob>> load) {
-        Plan plan = new Planner(catalogue, new Situation(now, Optional.of(logins), load, pauses)).plan(job, onlyQueue);
-        return new Plan(
-                plan.job(),
-                plan.chosen(),
-                plan.candidates(),
-                Stream.concat(warnings.stream(), plan.warnings().stream()).toList(),
-                plan.suggestions());
+        return new Planner(catalogue, new Situation(now, Optional.of(logins), load, pauses))
+                .plan(job, onlyQueue)
+                .with(warnings, List.of());
     }
 
     PlanInputs withWarningsFirst(List<Message> first) {

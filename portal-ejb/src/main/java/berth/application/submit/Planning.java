@@ -3,6 +3,7 @@ package berth.application.submit;
 import berth.application.Catalogues;
 import berth.application.Clusters;
 import berth.application.Refusal;
+import berth.application.files.Upload;
 import berth.catalogue.Catalogue;
 import berth.description.JobDescription;
 import berth.identity.Caller;
@@ -84,6 +85,12 @@ public class Planning {
         Plan plan = preparer.prepare(caller, job, Optional.empty()).plan(load.current());
         references.dependenciesOf(job).requireNoneFailed();
         return plan;
+    }
+
+    /** Does as {@link #plan(JobDescription)}, and also looks into the files that are sent with the job. */
+    public Plan plan(JobDescription job, Upload upload) {
+        FilledInputs.check(job, upload);
+        return upload.fillAdviceFor(job).addedTo(plan(job));
     }
 
     /**

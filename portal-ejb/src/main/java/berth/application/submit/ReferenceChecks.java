@@ -67,6 +67,9 @@ class ReferenceChecks {
 
     /** Returns the job. It is tied to another job's cluster if a file that it names is only there. */
     JobDescription checked(Caller who, JobDescription job) {
+        job.study().project().filter(project -> !access.isMember(who, project)).ifPresent(project -> {
+            throw new InvalidInput(List.of(job.error("project", "project.not-member-or-account", project)));
+        });
         return job.withClusterOfInputs(requiredCluster(who, job.runs()));
     }
 
@@ -90,10 +93,14 @@ class ReferenceChecks {
                 if (place instanceof FileLocation.Url url) {
                     checkUrl(URI.create(url.text()), who.id());
                 } else if (place instanceof FileLocation.OfJob other) {
+                    HistoryEntry source = reusable(who, others, other.id());
+                    if (!access.allows(who, source, Permission.EDIT)) {
+                        requirePortalCopy(field, other, source, others);
+                    }
                     clusterNeededFor(
                                     field,
                                     other,
-                                    reusable(who, others, other.id()),
+                                    source,
                                     others,
                                     job.chain().after().contains(other.id()))
                             .ifPresent(clusters::add);
@@ -133,6 +140,13 @@ class ReferenceChecks {
         return others.resolve(id)
                 .filter(found -> access.allows(who, found, Permission.REUSE))
                 .orElseThrow(() -> new BadValue("place.no-job", id));
+    }
+
+    /** A colleague's working directory is closed to other users, even where all share one account on the cluster. */
+    private void requirePortalCopy(String field, FileLocation.OfJob place, HistoryEntry other, JobInputLinker others) {
+        if (!field.equals("after") && !(field.equals("input") && reachesPortal(other, place.path(), others))) {
+            throw new BadValue("place.of-colleague", place.id());
+        }
     }
 
     /**

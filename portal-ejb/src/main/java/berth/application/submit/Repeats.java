@@ -10,12 +10,14 @@ import berth.description.Input;
 import berth.description.JobDescription;
 import berth.description.Parameters;
 import berth.description.WorkPath;
+import berth.description.reading.SweepExtension;
 import berth.identity.Caller;
 import berth.identity.User;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.job.JobStore;
 import berth.job.files.JobFiles;
+import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
 import berth.placement.Plan;
 import berth.settings.CurrentSettings;
@@ -88,8 +90,8 @@ public class Repeats {
 
     /** @param replaced the inputs for which new files have been sent */
     private JobDescription description(JobId id, Repeat how, Predicate<Input> replaced) {
-        HistoryEntry source = source(reusable(id), how);
-        JobDescription old = store.record(source.id()).job();
+        HistoryEntry source = source(reusable(id, how), how);
+        JobDescription old = CurrentDescription.of(source, store);
         if (how == Repeat.CONTINUE && !source.isSweep()) {
             return old.continuing(source.id(), replaced, List.of());
         }
@@ -132,11 +134,12 @@ public class Repeats {
     }
 
     private JobDescription withSentFiles(HistoryEntry job) {
-        return SentFiles.naming(store.record(job.id()).job(), sentFiles.neededByRepeat(job));
+        return SentFiles.naming(CurrentDescription.of(job, store), sentFiles.neededByRepeat(job));
     }
 
-    private HistoryEntry reusable(JobId id) {
-        return access.require(caller, id, Permission.REUSE);
+    /** A colleague may run a job again as their own. A retry would change the owner's sweep. */
+    private HistoryEntry reusable(JobId id, Repeat how) {
+        return access.require(caller, id, how == Repeat.AGAIN ? Permission.REUSE : Permission.EDIT);
     }
 
     /** Returns the plan of a repeat. It is refused whenever the repeat itself would be. */
@@ -146,7 +149,7 @@ public class Repeats {
 
     /** Adds the old job's input files to the upload, except those that the user has replaced. */
     public void adoptFiles(JobId id, Repeat how, Upload upload) {
-        HistoryEntry source = source(reusable(id), how);
+        HistoryEntry source = source(reusable(id, how), how);
         if ((how != Repeat.CONTINUE || source.isSweep()) && !source.filesDeleted()) {
             upload.adopt(files.sent(source.id()));
         }
@@ -154,7 +157,7 @@ public class Repeats {
 
     /** Repeats a job, with a merge patch on its description. */
     public HistoryEntry repeat(JobId id, Repeat how, YamlNode patch, Upload upload, Optional<String> key) {
-        String content = how + reusable(id).id() + Json.value(patch.plain()) + upload.digest();
+        String content = how + reusable(id, how).id() + Json.value(patch.plain()) + upload.digest();
         return requests.once(caller.id(), key, content, request -> {
             adoptFiles(id, how, upload);
             JobDescription patched = description(id, how, upload::replaces).patched(patch, upload::table);
@@ -172,8 +175,41 @@ public class Repeats {
                 request -> acceptance.accept(caller, request, order(id, how, typed, upload, Optional.of(shownQueue))));
     }
 
+    /**
+     * Adds runs to the newest round of a sweep. They go to its queue if they fit there, so that all runs have the same
+     * software and nodes.
+     *
+     * @param request has the {@code parameters} to add
+     */
+    public HistoryEntry extend(JobId id, YamlNode request, Upload upload, Optional<String> key) {
+        HistoryEntry named = access.require(caller, id, Permission.EDIT);
+        if (!named.isSweep()) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "extend.no-sweep");
+        }
+        String content = "extend" + named.id() + Json.value(request.plain()) + upload.digest();
+        return requests.once(caller.id(), key, content, stored -> {
+            Sweep sweep = sweeps.latest(named);
+            adoptFiles(sweep.jobId(), Repeat.RETRY, upload);
+            JobDescription extended =
+                    SweepExtension.of(description(sweep.jobId(), Repeat.RETRY), request, upload::table);
+            if (sweep.filesDeleted()) {
+                requireSentAgain(sweep, extended, upload);
+            }
+            Optional<SweepRetry> round = Optional.of(new SweepRetry(sweep, List.of(), List.of()));
+            try {
+                return acceptance.accept(
+                        caller, stored, new Order(extended, upload, Optional.of(sweep.queueId()), round));
+            } catch (Refusal e) {
+                if (e.kind() != Refusal.Kind.NOTHING_FITS) {
+                    throw e;
+                }
+                return acceptance.accept(caller, stored, new Order(extended, upload, Optional.empty(), round));
+            }
+        });
+    }
+
     private Order order(JobId id, Repeat how, JobDescription typed, Upload upload, Optional<String> shownQueue) {
-        HistoryEntry job = reusable(id);
+        HistoryEntry job = reusable(id, how);
         HistoryEntry source = source(job, how);
         JobDescription before = store.record(source.id()).job();
         if (typed.isSweep() && typed.parameters().equals(before.parameters())) {

@@ -80,8 +80,10 @@ class Replanner {
 
     HistoryEntry replan(Caller who, JobId id, Optional<String> shownQueue) {
         HistoryEntry old = access.require(who, id, Permission.READ);
-        if (!access.allows(who, old, Permission.REUSE)) {
-            throw new Refusal(Refusal.Kind.CONFLICT, "refusal.not-own");
+        if (!access.allows(who, old, Permission.EDIT)) {
+            throw new Refusal(
+                    access.allows(who, old, Permission.CONTROL) ? Refusal.Kind.CONFLICT : Refusal.Kind.FORBIDDEN,
+                    "refusal.not-own");
         }
         // The fixed key makes a second replan of the same job return the first copy.
         return requests.once(
@@ -97,7 +99,7 @@ class Replanner {
         try (Upload upload = uploads.create(who.id())) {
             upload.adopt(files.sent(old.id()));
             quotas.check(who.id(), 1, upload.size());
-            CheckedOrder order = new CheckedOrder(inputs, upload, NewRun.of(inputs.job(), upload, retry), retry);
+            CheckedOrder order = CheckedOrder.of(inputs, upload, NewRun.of(inputs.job(), upload, retry), retry);
             HistoryEntry accepted = acceptance.accept(who, request, order, copy -> {
                 cancelUnstarted(who, old, moving);
                 copy.remark(old.labels(), old.notes());
@@ -108,8 +110,7 @@ class Replanner {
     }
 
     private PlanInputs inputsFor(Caller who, HistoryEntry job, Optional<String> shownQueue) {
-        return preparer.prepareAwayFrom(
-                who, job.cluster(), store.record(job.id()).job(), shownQueue);
+        return preparer.prepareAwayFrom(who, job.cluster(), CurrentDescription.of(job, store), shownQueue);
     }
 
     /** Returns the job itself, or the waiting runs of a sweep. */
@@ -132,7 +133,9 @@ class Replanner {
             return List.of(job);
         }
         List<Job> waiting = sweeps.jobsOf(entry).stream()
-                .filter(run -> run.state().isBefore(JobState.RUNNING) && !run.cancelRequested())
+                .filter(run -> run.state().isBefore(JobState.RUNNING)
+                        && run.startedAt().isEmpty()
+                        && !run.cancelRequested())
                 .toList();
         if (waiting.isEmpty()) {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.replan-none-waits");

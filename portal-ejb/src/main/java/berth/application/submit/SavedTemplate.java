@@ -4,6 +4,8 @@ import berth.description.reading.Template;
 import berth.identity.UserId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The stored source text of a {@link Template}. */
 @Entity
@@ -28,6 +30,9 @@ public class SavedTemplate {
     private boolean shared;
     private boolean offered;
     private String source;
+
+    /** The project that its job names, whose members see it. */
+    private @Nullable String project;
 
     protected SavedTemplate() {}
 
@@ -66,6 +71,14 @@ public class SavedTemplate {
 
     public boolean isOffered() {
         return offered;
+    }
+
+    public Optional<String> project() {
+        return Optional.ofNullable(project);
+    }
+
+    void showTo(String newProject) {
+        project = newProject;
     }
 
     public String source() {

@@ -7,7 +7,7 @@ import berth.text.Message;
 import java.util.List;
 
 /**
- * Says that a new sweep is the next round of an earlier one.
+ * Says that a new sweep is the next round of an earlier one. It has the runs of that one, and perhaps more.
  *
  * @param replaced the runs of {@code sweep} that are to run again
  * @param continued the descriptions of all its runs if the new runs continue from their working directories, and
@@ -18,8 +18,10 @@ record SweepRetry(Sweep sweep, List<Job> replaced, List<JobDescription> continue
         return !continued.isEmpty();
     }
 
-    /** Returns the plan's warning about which runs are repeated. */
+    /** Returns the plan's warning about which runs are made. */
     Message warning() {
-        return Message.of("warning.retry", replaced.size(), sweep.runs(), RunNumbers.of(replaced));
+        return replaced.isEmpty()
+                ? Message.of("warning.extension", sweep.runs())
+                : Message.of("warning.retry", replaced.size(), sweep.runs(), RunNumbers.of(replaced));
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Stores users' templates. */
 public interface TemplateStore {
-    /** Returns the user's own templates and the shared ones. */
+    /** Returns the user's own templates, those of their projects, and the shared ones. */
     List<SavedTemplate> visibleTo(String userId);
 
     /** Returns the templates that other users have offered for sharing. */

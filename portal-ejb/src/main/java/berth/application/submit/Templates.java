@@ -9,6 +9,7 @@ import berth.description.reading.Template;
 import berth.identity.Caller;
 import berth.identity.User;
 import berth.identity.UserStore;
+import berth.job.JobStore;
 import berth.text.DataSize;
 import berth.text.InvalidInput;
 import berth.text.Secrets;
@@ -18,15 +19,17 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
 /**
- * Manages the templates that the caller can use: their own, those that admins share, and those that come with Berth.
+ * Manages the templates that the caller can use: their own, their projects', those that admins share, and those that come with Berth.
  */
 @Stateless
 @RolesAllowed(User.USER)
@@ -46,8 +49,8 @@ public class Templates {
     /**
      * A template as one user sees it.
      *
-     * @param scope {@code private}, {@code offered}, {@code shared} or {@code shipped}
-     * @param offeredBy the owner's name if another user has offered it, and otherwise an empty string
+     * @param scope {@code private}, {@code project}, {@code offered}, {@code shared} or {@code shipped}
+     * @param offeredBy the owner's name if another user has offered it or shows it to a project, and otherwise an empty string
      */
     public record Offer(
             String id, String scope, String offeredBy, boolean editable, String source, Template template) {}
@@ -60,6 +63,9 @@ public class Templates {
 
     @Inject
     UserStore users;
+
+    @Inject
+    JobStore jobs;
 
     @Inject
     AuditRecorder audit;
@@ -97,7 +103,12 @@ public class Templates {
                 old.map(SavedTemplate::ownerId).orElse(callerId()),
                 sharing,
                 source);
-        Template.parse(source);
+        Optional<String> project = Template.parse(source).project();
+        // An admin who shares a user's template with everyone need not be in its project.
+        project.filter(name -> !shared && !jobs.isMember(name, saved.ownerId())).ifPresent(name -> {
+            throw InvalidInput.of("project", "project.not-member-or-account", name);
+        });
+        project.ifPresent(saved::showTo);
         Offer offer = offer(saved);
         audit.runAudited(() -> {
             store.put(saved);
@@ -130,7 +141,10 @@ public class Templates {
 
     private Stream<SavedTemplate> visible() {
         List<SavedTemplate> offered = caller.isAdmin() ? store.offeredByOthers(callerId()) : List.of();
-        return Stream.of(store.visibleTo(callerId()), offered, SHIPPED).flatMap(List::stream);
+        Set<String> seen = new HashSet<>();
+        return Stream.of(store.visibleTo(callerId()), offered, SHIPPED)
+                .flatMap(List::stream)
+                .filter(each -> seen.add(each.id()));
     }
 
     private SavedTemplate saved(String id) {
@@ -147,19 +161,31 @@ public class Templates {
     }
 
     private boolean mayEdit(SavedTemplate saved) {
-        return !saved.isShipped() && (!saved.isShared() || caller.isAdmin());
+        return !saved.isShipped()
+                && (saved.isShared()
+                        ? caller.isAdmin()
+                        : saved.isOwnedBy(caller.id()) || (saved.isOffered() && caller.isAdmin()));
     }
 
     private Offer offer(SavedTemplate saved) {
         return new Offer(
                 saved.id(),
-                saved.isShipped() ? "shipped" : saved.isShared() ? "shared" : saved.isOffered() ? "offered" : "private",
-                isOfferedByAnother(saved)
+                scopeOf(saved),
+                !saved.isShared() && !saved.isOwnedBy(caller.id())
                         ? users.find(saved.ownerId()).map(User::name).orElse(saved.ownerId())
                         : "",
                 mayEdit(saved),
                 saved.source(),
                 Template.stored(saved.source()));
+    }
+
+    private static String scopeOf(SavedTemplate saved) {
+        if (saved.isShared()) {
+            return saved.isShipped() ? "shipped" : "shared";
+        }
+        return saved.isOffered()
+                ? "offered"
+                : saved.project().map(any -> "project").orElse("private");
     }
 
     private String callerId() {

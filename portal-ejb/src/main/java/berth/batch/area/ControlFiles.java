@@ -15,12 +15,17 @@ import java.util.regex.Pattern;
  * @param stderr the lines near the end of stderr that may be the scheduler's
  */
 public record ControlFiles(
-        Optional<String> claim, Optional<Integer> exitCode, String failedSoftenv, boolean signalled, String stderr) {
+        Optional<String> claim,
+        Optional<Integer> exitCode,
+        String failedSoftenv,
+        boolean signalled,
+        String stderr,
+        LegFiles leg) {
     public static final String SEAL = "sealed";
     private static final Pattern EXIT = Pattern.compile("(\\d{1,3}) ?(.*)");
     private static final int FIRST_SIGNAL_CODE = 128;
 
-    static ControlFiles read(Reply reply) throws IOException {
+    static ControlFiles read(Reply reply, boolean hasLegs) throws IOException {
         String claim = reply.next();
         Matcher exit = EXIT.matcher(reply.next());
         boolean ended = exit.matches();
@@ -29,12 +34,14 @@ public record ControlFiles(
                 ended ? Optional.of(Integer.parseInt(exit.group(1))) : Optional.empty(),
                 ended ? exit.group(2) : "",
                 !reply.next().isEmpty(),
-                reply.next());
+                reply.next(),
+                hasLegs ? LegFiles.read(reply) : LegFiles.NONE);
     }
 
     /** The job can write to its control directory, so a claim counts only if it is the seal or a job id. */
     public ControlFiles withClaimOnlyIf(Predicate<String> isJobId) {
-        return new ControlFiles(claim.filter(isJobId.or(SEAL::equals)), exitCode, failedSoftenv, signalled, stderr);
+        return new ControlFiles(
+                claim.filter(isJobId.or(SEAL::equals)), exitCode, failedSoftenv, signalled, stderr, leg);
     }
 
     public boolean isSealed() {

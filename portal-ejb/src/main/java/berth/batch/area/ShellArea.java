@@ -56,14 +56,15 @@ public record ShellArea(ClusterSession session, IOSupplier<String> directory, St
     @Override
     public Map<String, ControlFiles> traces(List<RemoteJob> jobs, Predicate<RemoteJob> gone) throws IOException {
         String script = jobs.stream()
-                .map(job -> "trace " + Bash.path(job.controlDirectory()) + (gone.test(job) ? " gone\n" : "\n"))
+                .map(job -> "trace " + Bash.path(job.claimDirectory()) + (gone.test(job) ? " gone\n" : "\n")
+                        + (job.leg().isPresent() ? "trace_leg " + Bash.path(job.claimDirectory()) + "\n" : ""))
                 .collect(Collectors.joining());
         String patterns = "kills=" + Bash.quote(stderrPatterns.kills()) + " failures="
                 + Bash.quote(stderrPatterns.failures()) + "\n";
         return shell().run(CONTROL + patterns + script, reply -> {
             Map<String, ControlFiles> traces = new HashMap<>();
             for (RemoteJob job : jobs) {
-                traces.put(job.token(), ControlFiles.read(reply));
+                traces.put(job.token(), ControlFiles.read(reply, job.leg().isPresent()));
             }
             return traces;
         });
@@ -72,7 +73,7 @@ public record ShellArea(ClusterSession session, IOSupplier<String> directory, St
     @Override
     public List<String> seal(List<RemoteJob> jobs) throws IOException {
         String script = jobs.stream()
-                .map(job -> "attempt seal " + Bash.path(job.controlDirectory()) + " " + ControlFiles.SEAL + "\n")
+                .map(job -> "attempt seal " + Bash.path(job.claimDirectory()) + " " + ControlFiles.SEAL + "\n")
                 .collect(Collectors.joining());
         return shell().run(CONTROL + script, reply -> {
             List<String> holders = new ArrayList<>();
@@ -116,7 +117,7 @@ public record ShellArea(ClusterSession session, IOSupplier<String> directory, St
     @Override
     public Map<String, ResourceUsage> noted(List<RemoteJob> jobs) throws IOException {
         String script = jobs.stream()
-                .map(job -> "recorded_usage " + Bash.path(job.controlDirectory()) + "\n")
+                .map(job -> "recorded_usage " + Bash.path(job.claimDirectory()) + "\n")
                 .collect(Collectors.joining());
         return shell().run(CONTROL + script, reply -> {
             Map<String, ResourceUsage> noted = new HashMap<>();

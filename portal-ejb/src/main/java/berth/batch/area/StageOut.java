@@ -97,7 +97,7 @@ final class StageOut {
         StringBuilder script = new StringBuilder(FUNCTIONS)
                 .append("enter " + Bash.path(job.controlDirectory()) + " " + Bash.path(job.directoryToRead()) + " "
                         + room.files() + " " + Bash.path(job.area() + "/jobs") + "\n")
-                .append(job.workIn().isPresent() ? "only_new_files\n" : "")
+                .append(job.workIn().isPresent() ? "only_new_files " + Bash.path(job.claimDirectory()) + "\n" : "")
                 .append("replace=" + overwrite.rule().name().toLowerCase(Locale.ROOT) + " job_id="
                         + Bash.quote(overwrite.jobId()) + "\n");
         outputs.stream()

@@ -8,6 +8,7 @@ import berth.description.Layout;
 import berth.description.Parameters;
 import berth.description.Program;
 import berth.description.Requirements;
+import berth.description.ResultPattern;
 import berth.description.Routing;
 import berth.description.SessionKind;
 import berth.description.WorkPath;
@@ -32,8 +33,10 @@ import java.util.stream.Stream;
 
 /** Turns a YAML or JSON document into a {@link JobDescription}, or throws with all its errors. */
 public final class DescriptionReader {
-    private static final List<String> FIELDS_WITH_PLACEHOLDERS =
-            List.of("name", "arguments", "input", "output", "workIn");
+    private static final List<String> FIELDS_WITH_PLACEHOLDERS = Stream.concat(
+                    Stream.of("name", "arguments", "input", "output", "workIn", "checkpoint"),
+                    JobDescription.SIZE_FIELDS.stream())
+            .toList();
     private static final Map<String, String> FOREIGN_KEYS = inverted(Map.ofEntries(
             Map.entry("count", "ntasks cpus ncpus cores np ranks tasks"),
             Map.entry("walltime", "time timelimit wallclock"),
@@ -58,7 +61,8 @@ public final class DescriptionReader {
             Map.entry("venv", "virtualenv"),
             Map.entry("input", "inputfiles"),
             Map.entry("output", "outputfiles"),
-            Map.entry("account", "project"),
+            Map.entry("checkpoint", "signal legs"),
+            Map.entry("maxRunning", "throttle maxconcurrent concurrency"),
             Map.entry("features", "constraint constraints"),
             Map.entry("wholeNodes", "exclusive"),
             Map.entry("schedulerOptions", "options reservation licenses"),
@@ -79,6 +83,9 @@ public final class DescriptionReader {
         JobDescription job = read(fields, ParametersReader::checkedTable);
         OutputChecks.check(job, fields);
         WorkInChecks.check(job, fields);
+        if (job.isSweep() && job.sizes().size() > JobDescription.MAX_SIZES) {
+            fields.error("parameters", "sweep.too-many-sizes", JobDescription.MAX_SIZES);
+        }
         fields.throwIfInvalid();
         return job;
     }
@@ -123,6 +130,7 @@ public final class DescriptionReader {
                         fields.list("schedulerOptions", node -> node.text().strip())),
                 parameters,
                 chain(fields),
+                StudyReader.read(fields, parameters),
                 written,
                 Optional.empty());
         parameters.names().stream()
@@ -152,7 +160,7 @@ public final class DescriptionReader {
     /**
      * Replaces the name of a parameter table with its text, so that the description can be repeated without the file.
      */
-    private static YamlNode withTableInlined(YamlNode node, Function<String, Optional<byte[]>> files) {
+    static YamlNode withTableInlined(YamlNode node, Function<String, Optional<byte[]>> files) {
         return node instanceof YamlNode.Text name && Parameters.isTableFileName(name.value())
                 ? files.apply(WorkPath.checked(name.value().strip()))
                         .<YamlNode>map(file -> new YamlNode.Text(tableText(file), node.line()))
@@ -214,10 +222,22 @@ public final class DescriptionReader {
         Map<String, String> environment = new LinkedHashMap<>(sweep.program().environment());
         environment.putAll(values);
         pairs.remove("parameters");
+        pairs.remove("maxRunning");
+        pairs.computeIfPresent(
+                "results", (key, pair) -> new YamlNode.Pair(key, resultsOfRun(sweep, values), pair.line()));
         pairs.put("environment", new YamlNode.Pair("environment", YamlNode.of(environment), Optional.empty()));
         FIELDS_WITH_PLACEHOLDERS.forEach(key -> pairs.computeIfPresent(
                 key, (same, pair) -> new YamlNode.Pair(key, filled(key, pair.value(), values), pair.line())));
         return readStored(new YamlNode.Mapping(List.copyOf(pairs.values()), Optional.empty()));
+    }
+
+    private static YamlNode resultsOfRun(JobDescription sweep, Map<String, String> values) {
+        Map<String, Object> results = new LinkedHashMap<>();
+        sweep.study()
+                .results()
+                .forEach((name, result) ->
+                        results.put(name, new ResultPattern(result.pattern(), result.fileOfRun(values)).fields()));
+        return YamlNode.of(results);
     }
 
     private static Chain chain(FieldReader fields) {

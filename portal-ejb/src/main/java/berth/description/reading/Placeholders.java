@@ -15,14 +15,19 @@ import java.util.stream.Stream;
  * Replaces {@code {{name}}} with values. It works on the parsed document, so a value never becomes YAML structure or
  * another placeholder.
  */
-final class Placeholders {
+public final class Placeholders {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{ ?([A-Za-z_]\\w*) ?}}");
 
     private Placeholders() {}
 
-    static Stream<String> in(YamlNode node) {
+    /** Returns the name in each placeholder. */
+    public static Stream<String> in(String text) {
+        return PLACEHOLDER.matcher(text).results().map(found -> found.group(1));
+    }
+
+    public static Stream<String> in(YamlNode node) {
         if (node instanceof YamlNode.Text text) {
-            return PLACEHOLDER.matcher(text.value()).results().map(found -> found.group(1));
+            return in(text.value());
         } else if (node instanceof YamlNode.Mapping mapping) {
             return mapping.pairs().stream().flatMap(pair -> in(pair.value()));
         }
@@ -59,17 +64,22 @@ final class Placeholders {
 
     private static YamlNode filled(YamlNode node, Map<String, String> values, UnaryOperator<String> escape) {
         if (node instanceof YamlNode.Text text) {
-            return new YamlNode.Text(
-                    PLACEHOLDER
-                            .matcher(text.value())
-                            .replaceAll(
-                                    found -> Matcher.quoteReplacement(Optional.ofNullable(values.get(found.group(1)))
-                                            .map(escape)
-                                            .orElse(found.group()))),
-                    text.line());
+            return new YamlNode.Text(filled(text.value(), values, escape), text.line());
         } else if (node instanceof YamlNode.Mapping mapping) {
             return mapping.withValues(pair -> filled(pair.value(), values, escape));
         }
         return node instanceof YamlNode.Items items ? items.withValues(item -> filled(item, values, escape)) : node;
+    }
+
+    public static String filled(String text, Map<String, String> values) {
+        return filled(text, values, UnaryOperator.identity());
+    }
+
+    private static String filled(String text, Map<String, String> values, UnaryOperator<String> escape) {
+        return PLACEHOLDER
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(Optional.ofNullable(values.get(found.group(1)))
+                        .map(escape)
+                        .orElse(found.group())));
     }
 }

@@ -31,11 +31,7 @@ final class ProgramReader {
                 && (session.isPresent() || !fields.has("session"))) {
             fields.error("executable", fields.has("script") ? "program.both" : "program.missing");
         }
-        List<String> arguments = fields.list("arguments", YamlNode::text);
-        if (fields.node("arguments").orElse(null) instanceof YamlNode.Text scalar
-                && scalar.value().strip().contains(" ")) {
-            fields.error("arguments", "program.one-string");
-        }
+        List<String> arguments = arguments(fields);
         Optional<String> executable = fields.word("executable");
         Program.Command command = fields.text("script", ProgramReader::script)
                 .or(() -> Optional.of(SessionKind.JUPYTER_SCRIPT).filter(any -> isJupyter))
@@ -46,7 +42,16 @@ final class ProgramReader {
                 fields.text("stdin", WorkPath::checked),
                 fields.value("environment", node -> environment(fields, node)).orElse(Map.of()),
                 runsIn,
-                session);
+                session,
+                CheckpointReader.read(fields));
+    }
+
+    static List<String> arguments(FieldReader fields) {
+        if (fields.node("arguments").orElse(null) instanceof YamlNode.Text scalar
+                && scalar.value().strip().contains(" ")) {
+            fields.error("arguments", "program.one-string");
+        }
+        return fields.list("arguments", YamlNode::text);
     }
 
     /**

@@ -32,7 +32,7 @@ final class StagingReader {
     private static final Pattern URL = Pattern.compile(
             "(?i)(?:https://|sftp://\\w[\\w.-]*@)[a-z0-9][a-z0-9.-]*(?::\\d{1,5})?/[\\w!$&'()*+,./:;=?@~%-]*");
 
-    private record Transfer(String from, Optional<String> to, Optional<String> sha256, boolean link) {}
+    private record Transfer(String from, Optional<String> to, Optional<String> sha256, boolean link, boolean fill) {}
 
     private final FieldReader fields;
     private final Set<String> targets = new HashSet<>();
@@ -98,10 +98,12 @@ final class StagingReader {
 
     private Transfer transfer(String field, YamlNode node) {
         if (!(node instanceof YamlNode.Mapping)) {
-            return new Transfer(node.text(), Optional.empty(), Optional.empty(), false);
+            return new Transfer(node.text(), Optional.empty(), Optional.empty(), false, false);
         }
         FieldReader transferFields = fields.nested(
-                field, node, field.equals("input") ? List.of("from", "to", "sha256", "link") : List.of("from", "to"));
+                field,
+                node,
+                field.equals("input") ? List.of("from", "to", "sha256", "link", "fill") : List.of("from", "to"));
         return new Transfer(
                 transferFields
                         .node("from")
@@ -109,11 +111,12 @@ final class StagingReader {
                         .text(),
                 transferFields.node("to").map(YamlNode::text),
                 transferFields.node("sha256").map(YamlNode::text),
-                transferFields
-                        .node("link")
-                        .map(YamlNode::text)
-                        .map(FieldReader::flag)
-                        .orElse(false));
+                flag(transferFields, "link"),
+                flag(transferFields, "fill"));
+    }
+
+    private static boolean flag(FieldReader transfer, String key) {
+        return transfer.node(key).map(YamlNode::text).map(FieldReader::flag).orElse(false);
     }
 
     private Input input(Transfer transfer) {
@@ -154,6 +157,9 @@ final class StagingReader {
         if (transfer.link() && !(from instanceof FileLocation.OnCluster)) {
             throw new BadValue("place.link", transfer.from());
         }
+        if (transfer.fill() && !(from instanceof FileLocation.Portal)) {
+            throw new BadValue("fill.not-sent", from);
+        }
         // A file that is staged below a link would be written into the linked directory.
         Stream.concat(
                         linked.stream().map(link -> Map.entry(link, to)),
@@ -166,7 +172,7 @@ final class StagingReader {
         if (transfer.link()) {
             linked.add(to);
         }
-        return new Input(from, to, transfer.link());
+        return new Input(from, to, transfer.link(), transfer.fill());
     }
 
     private static FileLocation withChecksum(FileLocation from, Optional<String> sha256) {

@@ -189,7 +189,7 @@ public record Template(String title, LocalizedText about, List<FormField> formFi
         if (node instanceof YamlNode.Mapping mapping) {
             return new YamlNode.Mapping(
                     mapping.pairs().stream()
-                            .filter(pair -> stays.test(pair.value()))
+                            .filter(pair -> stays.test(pair.value()) && !isIncompleteCheckpoint(pair, values))
                             .map(pair -> new YamlNode.Pair(pair.key(), withoutEmpty(pair.value(), values), pair.line()))
                             .toList(),
                     node.line());
@@ -204,6 +204,17 @@ public record Template(String title, LocalizedText about, List<FormField> formFi
                 : node;
     }
 
+    /** Without the arguments or the file that a template asks for, each leg would start the job from its beginning. */
+    private static boolean isIncompleteCheckpoint(YamlNode.Pair pair, Map<String, String> values) {
+        return Spelling.key(pair.key()).equals("checkpoint")
+                && Placeholders.in(pair.value()).anyMatch(name -> "".equals(values.get(name)));
+    }
+
+    /** Returns the project that the job names, unless a field of the form fills that in. */
+    public Optional<String> project() {
+        return FieldReader.of(job, JobDescription.FIELDS, Map.of()).text("project", StudyReader::projectName);
+    }
+
     /** Writes a template for this job, with form fields for its name, size, time and memory. */
     public static String draftOf(JobDescription job) {
         Map<String, Object> fields = job.fields();
@@ -212,7 +223,10 @@ public record Template(String title, LocalizedText about, List<FormField> formFi
         Set<String> taken = Stream.concat(job.parameters().names().stream(), Placeholders.in(YamlNode.of(fields)))
                 .collect(Collectors.toSet());
         for (String key : List.of("name", "count", "walltime", "memory")) {
-            if (!fields.getOrDefault(key, "").toString().isBlank() && !taken.contains(key)) {
+            if (job.parametersIn(JobDescription.SIZE_FIELDS.contains(key) ? List.of(key) : List.of())
+                            .isEmpty()
+                    && !fields.getOrDefault(key, "").toString().isBlank()
+                    && !taken.contains(key)) {
                 blanks.add(new TreeMap<>(Map.of("name", key, "default", fields.get(key))).descendingMap());
                 fields.put(key, "{{" + key + "}}");
             }

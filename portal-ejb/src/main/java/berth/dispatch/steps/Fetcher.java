@@ -1,10 +1,13 @@
 package berth.dispatch.steps;
 
 import berth.cluster.LoginRefusedException;
+import berth.description.ResultPattern;
 import berth.dispatch.JobLeases;
 import berth.job.Job;
 import berth.job.files.JobFiles;
 import berth.job.files.TransferResolver;
+import berth.job.results.ResultReader;
+import berth.job.results.ResultValues;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.FetchResult;
 import berth.scheduler.Scheduler;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +59,11 @@ final class Fetcher {
                     DurableFiles.syncTrees(
                             List.of(results, JobFiles.clusterSums(results)),
                             transfers.files().root());
-                    Job done = lease.update(job, current -> current.delivered(delivery, bytes, clock.instant()));
+                    ResultValues values = resultsOf(job);
+                    Job done = lease.update(job, current -> {
+                        current.setResultValues(values);
+                        current.delivered(delivery, bytes, clock.instant());
+                    });
                     LOG.info("Job {} is {}: {}", job.id(), done.state(), done.reason());
                 }
             } catch (IOException | UncheckedIOException e) {
@@ -69,5 +77,12 @@ final class Fetcher {
                 });
             }
         }
+    }
+
+    /** The values are stored with the final state, so that they outlast a deletion of the files. */
+    private ResultValues resultsOf(Job job) throws IOException {
+        Collection<ResultPattern> patterns =
+                transfers.store().record(job.id()).job().study().results().values();
+        return new ResultReader(transfers.files(), patterns).read(job.id(), job.values(), ResultValues.NONE);
     }
 }

@@ -58,7 +58,12 @@ final class JobUpdates {
     }
 
     private static List<Object> trackedFields(Job job) {
-        return List.of(job.state(), job.waitingFor(), job.schedulerId(), job.expectedStart());
+        return List.of(
+                job.state(),
+                job.waitingFor(),
+                job.schedulerId(),
+                job.expectedStart(),
+                job.attempt().number());
     }
 
     /**

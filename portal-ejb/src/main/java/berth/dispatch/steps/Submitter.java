@@ -4,6 +4,7 @@ import berth.dispatch.JobLeases;
 import berth.job.Job;
 import berth.job.JobState;
 import berth.job.Outcome;
+import berth.job.files.Downloads;
 import berth.job.files.RemoteTransfers;
 import berth.job.files.TransferResolver;
 import berth.scheduler.ConnectionLoss;
@@ -105,9 +106,10 @@ public final class Submitter {
     private Map<String, SubmitResult> send(List<Job> jobs) {
         Map<String, SubmitResult> admissions = new HashMap<>();
         List<Submission> submissions = new ArrayList<>();
+        Downloads downloads = transfers.newDownloads();
         for (Job job : jobs) {
             try {
-                submissions.add(transfers.submission(job));
+                submissions.add(transfers.submission(job, downloads));
             } catch (TransferResolver.Unavailable e) {
                 admissions.put(
                         job.remoteJob().token(), new SubmitResult.Later(Message.of("waiting.download", Causes.of(e))));

@@ -9,6 +9,7 @@ import berth.job.Outcome;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.Ending;
 import berth.scheduler.Observation;
+import berth.scheduler.ResourceUsage;
 import berth.scheduler.Scheduler;
 import berth.text.Batches;
 import berth.text.Causes;
@@ -37,6 +38,9 @@ public final class Tracker {
     private static final Duration PING_AGAIN = Duration.ofSeconds(60);
     private static final Duration PING_AGAIN_IN_OUTAGE = Duration.ofSeconds(10);
 
+    /** How long the next leg is not shown, while accounting lacks what the last one used. */
+    private static final Duration ACCOUNTING_LAG = Duration.ofSeconds(10);
+
     /** With more jobs than this, a login's newest jobs are also tracked on their own, and at most this many of them. */
     private static final int NEWEST = 20;
 
@@ -51,6 +55,7 @@ public final class Tracker {
         Optional<Instant> cancelledAt = Optional.empty();
         Optional<Observation.Ended> interruption = Optional.empty();
         Instant interruptedAt = Instant.MIN;
+        Optional<Instant> legEndedAt = Optional.empty();
     }
 
     private final ClusterLogin login;
@@ -247,8 +252,12 @@ public final class Tracker {
             return current -> current.seenRunning(running.schedulerId(), clock.instant());
         } else if (seen instanceof Observation.Ended ended) {
             return changeIfEnded(job, ended, now);
+        } else if (seen instanceof Observation.LegEnded ended) {
+            return changeIfLegEnded(job, ended, now);
+        } else if (seen instanceof Observation.LegRefused refused && scheduler.seal(job.remoteJob())) {
+            return current -> current.endSealed(new Outcome(JobState.FAILED, refused.reason()), clock.instant());
         } else if (seen instanceof Observation.Sealed && (!job.cancelRequested() || memory.cancelledAt.isPresent())) {
-            return current -> current.endUnstarted(
+            return current -> current.endSealed(
                     current.cancelRequested()
                             ? Outcome.CANCELLED
                             : new Outcome(JobState.FAILED, Message.of("reason.not-started")),
@@ -273,6 +282,23 @@ public final class Tracker {
         return ended.started() || scheduler.seal(job.remoteJob())
                 ? current -> current.seenEnded(ended, clock.instant())
                 : current -> {};
+    }
+
+    private Consumer<Job> changeIfLegEnded(Job job, Observation.LegEnded ended, Instant now) throws IOException {
+        Memory memory = memoryOf(job);
+        memory.absentSince = Optional.empty();
+        // The last leg is measured like any job that has ended.
+        ResourceUsage used = job.attempt().leg().orElseThrow().isLast()
+                ? ResourceUsage.UNKNOWN
+                : scheduler
+                        .consumption(List.of(job.remoteJob().withSchedulerId(ended.schedulerId())))
+                        .getOrDefault(job.attempt().token(), ResourceUsage.UNKNOWN);
+        memory.legEndedAt = memory.legEndedAt.or(() -> Optional.of(now));
+        if (!used.settled() && now.isBefore(memory.legEndedAt.orElseThrow().plus(ACCOUNTING_LAG))) {
+            return current -> {};
+        }
+        memory.legEndedAt = Optional.empty();
+        return current -> current.legEnded(ended, used, clock.instant());
     }
 
     private Consumer<Job> changeIfAbsent(Job job, Instant now) throws IOException {

@@ -1,5 +1,6 @@
 package berth.job.attempt;
 
+import berth.scheduler.Leg;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.ResourceUsage;
 import berth.scheduler.Submission;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One submission of a job to one queue. All copies that reach the scheduler carry the attempt's token and compete for one claim, so its program
  * runs at most once.
+ *
+ * <p>Each leg of a job is an attempt too. The legs share one token, and each has a claim of its own.
  *
  * <p>The current attempt is stored in its job's row, so that one row lock and one version guard both. Only the job changes it.
  */
@@ -37,6 +40,12 @@ public class Attempt {
 
     @Column(name = "work_in")
     private @Nullable String workIn;
+
+    @Column(name = "leg")
+    private @Nullable Integer leg;
+
+    @Column(name = "leg_limit")
+    private @Nullable Integer legLimit;
 
     /** How often a worker has tried to submit this attempt. */
     @Column(name = "sends")
@@ -69,6 +78,22 @@ public class Attempt {
         this.area = remote.area();
         this.restartable = remote.restartable();
         this.workIn = remote.workIn().orElse(null);
+        this.leg = remote.leg().map(Leg::number).orElse(null);
+        this.legLimit = remote.leg().map(Leg::limit).orElse(null);
+    }
+
+    /** The next leg was submitted with this one. It keeps this one's scheduler id until its own is seen. */
+    public Attempt ofNextLeg() {
+        Attempt next = new Attempt(number + 1, remoteJob(""), destination);
+        next.leg = leg().orElseThrow().next().number();
+        next.sends = sends;
+        next.openSends = openSends;
+        next.schedulerId = schedulerId;
+        return next;
+    }
+
+    public Optional<Leg> leg() {
+        return leg == null || legLimit == null ? Optional.empty() : Optional.of(new Leg(leg, legLimit));
     }
 
     /** The next token is a digest and not random, so that a job restored from a backup meets the same claim again. */
@@ -78,7 +103,14 @@ public class Attempt {
 
     public RemoteJob remoteJob(String jobId) {
         return new RemoteJob(
-                jobId, token, area, schedulerId(), destination.reservation(), restartable, Optional.ofNullable(workIn));
+                jobId,
+                token,
+                area,
+                schedulerId(),
+                destination.reservation(),
+                restartable,
+                Optional.ofNullable(workIn),
+                leg());
     }
 
     public void beginSend() {

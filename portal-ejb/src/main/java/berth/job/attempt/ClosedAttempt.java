@@ -1,5 +1,6 @@
 package berth.job.attempt;
 
+import berth.scheduler.Leg;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -22,6 +23,7 @@ public class ClosedAttempt {
     private String token;
     private Destination destination;
     private String area;
+    private @Nullable Integer leg;
     private @Nullable String schedulerId;
     private @Nullable Integer exitCode;
     private @Nullable Instant startedAt;
@@ -33,7 +35,9 @@ public class ClosedAttempt {
     public ClosedAttempt(String jobId, Attempt attempt, Optional<Instant> startedAt, Instant endedAt) {
         this.jobId = jobId;
         this.attemptNumber = attempt.number();
-        this.token = attempt.token();
+        this.leg = attempt.leg().map(Leg::number).orElse(null);
+        // The column is unique, and all legs have one token.
+        this.token = attempt.token() + (leg == null ? "" : "." + leg);
         this.destination = attempt.destination();
         this.area = attempt.area();
         this.schedulerId = attempt.schedulerId().orElse(null);
@@ -44,5 +48,16 @@ public class ClosedAttempt {
                 .elapsed()
                 .map(Duration::toSeconds)
                 .orElse(null);
+    }
+
+    public AttemptSummary summary() {
+        return new AttemptSummary(
+                attemptNumber,
+                Optional.ofNullable(leg),
+                destination.queueId(),
+                Optional.ofNullable(schedulerId),
+                Optional.ofNullable(startedAt),
+                Optional.of(endedAt),
+                Optional.ofNullable(exitCode));
     }
 }

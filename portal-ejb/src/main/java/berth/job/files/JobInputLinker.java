@@ -60,14 +60,21 @@ public final class JobInputLinker {
      *
      * @return the size of the linked files in bytes
      */
-    public long gather(String jobId, JobDescription job, String cluster) throws IOException {
+    public long gather(String jobId, String ownerId, JobDescription job, String cluster) throws IOException {
         Path target = files.gathered(jobId);
         FileUtils.deleteDirectory(target.toFile());
         for (Input input : job.inputs()) {
             if (input.from() instanceof FileLocation.OfJob place) {
                 Optional<HistoryEntry> other = resolve(place.id());
                 if (other.isPresent()) {
-                    link(other.get(), place.path(), cluster, target.resolve(input.to()));
+                    if (!store.isSharedWith(other.get(), ownerId)) {
+                        throw new RemoteTransfers.Refused("place.no-job", place.id());
+                    }
+                    // A colleague's files come only from the portal, since their directory on the cluster is theirs
+                    // alone.
+                    Optional<String> copiedOn = Optional.of(cluster)
+                            .filter(any -> other.get().ownerId().equals(ownerId));
+                    link(other.get(), place.path(), copiedOn, target.resolve(input.to()));
                 }
             }
         }
@@ -75,7 +82,7 @@ public final class JobInputLinker {
         return JobFiles.bytesIn(target);
     }
 
-    private void link(HistoryEntry other, String path, String cluster, Path to) throws IOException {
+    private void link(HistoryEntry other, String path, Optional<String> cluster, Path to) throws IOException {
         Path stored = files.results(other.id()).resolve(path);
         if (other instanceof Sweep sweep) {
             Optional<FileLocation.OfJob> partial = partialFolder(sweep, path);
@@ -83,7 +90,9 @@ public final class JobInputLinker {
                 throw new RemoteTransfers.Refused("output.folder-partial", partial.get());
             }
             treeOf(sweep).link(path, to);
-        } else if (other instanceof Job job && Files.exists(stored) && !isOn(cluster, job, path)) {
+        } else if (other instanceof Job job
+                && Files.exists(stored)
+                && cluster.filter(name -> isOn(name, job, path)).isEmpty()) {
             if (Files.isDirectory(stored)) {
                 JobFiles.link(stored, JobFiles.namesIn(stored), to);
             } else {

@@ -15,18 +15,15 @@ import berth.scheduler.Scheduler;
 import berth.scheduler.Submission;
 import berth.scheduler.TransferLimit;
 import berth.scheduler.WorkFile;
-import berth.settings.DurableFiles;
 import berth.settings.Limits;
 import berth.text.Causes;
 import berth.text.DataSize;
 import berth.text.Message;
-import berth.text.Secrets;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,8 +39,6 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
     private static final String OUTBOUND = ".berth-outbound";
     /** A fetch always has this much room, so that a user whose storage is full still gets the logs. */
     private static final DataSize LEAST_ROOM = DataSize.mebibytes(1);
-    /** The pause between two tries grows to a minute, so all tries take about 25 minutes. */
-    private static final int DOWNLOAD_TRIES = 30;
 
     private static final Duration UPLOAD_PATIENCE = Duration.ofHours(1);
 
@@ -54,7 +49,8 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
         }
     }
 
-    public Submission submission(Job job) throws IOException {
+    /** @param downloads is shared by the jobs of one batch */
+    public Submission submission(Job job, Downloads downloads) throws IOException {
         JobRecord record = store.record(job.id());
         JobDescription asked = record.job();
         List<Input> inputs = asked.inputs();
@@ -66,12 +62,12 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
         List<Input> copies = new ArrayList<>();
         for (Input input : inputs) {
             if (input.from() instanceof FileLocation.Url url && !Files.exists(gathered.resolve(input.to()))) {
-                download(job, url, input.to());
+                downloads.gather(job, url, input.to());
             } else if (input.from() instanceof FileLocation.OnCluster || !Files.exists(gathered.resolve(input.to()))) {
                 if (input.from() instanceof FileLocation.OfJob other) {
-                    requireDirectory(other, job.cluster());
+                    requireDirectory(other, job);
                 }
-                copies.add(new Input(onCluster(input.from()), input.to(), input.link()));
+                copies.add(new Input(onCluster(input.from()), input.to(), input.link(), false));
             } else if (input.from() instanceof FileLocation.OfJob other
                     && Files.isDirectory(gathered.resolve(input.to()))) {
                 requireWholeResults(other);
@@ -79,7 +75,7 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
         }
         Optional<FileLocation.OfJob> continued = asked.chain().continues().map(id -> new FileLocation.OfJob(id, "."));
         if (continued.isPresent()) {
-            requireDirectory(continued.get(), job.cluster());
+            requireDirectory(continued.get(), job);
             copies.add(new Input(onCluster(continued.get()), "."));
         }
         return new Submission(
@@ -101,9 +97,11 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
     }
 
     /** A directory that has been cleaned may still exist, with only some of its files. */
-    private void requireDirectory(FileLocation.OfJob other, String cluster) throws RemoteTransfers.Refused {
+    private void requireDirectory(FileLocation.OfJob other, Job job) throws RemoteTransfers.Refused {
         if (store.find(other.id())
-                .filter(found -> found.hasDirectory() && found.cluster().equals(cluster))
+                .filter(found -> found.hasDirectory()
+                        && found.cluster().equals(job.cluster())
+                        && found.owner().equals(job.owner()))
                 .isEmpty()) {
             throw new RemoteTransfers.Refused("place.job-gone", other);
         }
@@ -115,35 +113,8 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
                 : place;
     }
 
-    private void download(Job job, FileLocation.Url url, String name) throws IOException {
-        Path partial = files.root()
-                .resolve(job.id())
-                .resolve("download-" + Secrets.sha256(name).substring(0, 16));
-        long room = Math.min(
-                limits.upload().bytes() - JobFiles.bytesIn(files.gathered(job.id())),
-                limits.storage().bytes() - store.bytesOf(job.ownerId()));
-        try {
-            remote.download(job.ownerId(), URI.create(url.text()), partial, new TransferLimit(room, limits.files()));
-            if (url.sha256().isPresent()
-                    && !(Files.isRegularFile(partial)
-                            && Secrets.sha256(partial).equals(url.sha256().get()))) {
-                throw new RemoteTransfers.Refused("transfer.checksum");
-            }
-        } catch (IOException e) {
-            if (e instanceof RemoteTransfers.Refused || job.attempt().sends() >= DOWNLOAD_TRIES) {
-                FileUtils.deleteQuietly(partial.toFile());
-                throw new RemoteTransfers.Refused("transfer.failed", url, Causes.of(e));
-            }
-            throw new Unavailable(
-                    Message.of("transfer.failed", url, Causes.of(e)).text());
-        }
-        Path target = files.gathered(job.id()).resolve(name);
-        Files.createDirectories(target.resolveSibling(""));
-        // A later send trusts any file under its final name, so the content is synced before the rename.
-        DurableFiles.syncTree(partial, partial);
-        long bytes = JobFiles.bytesIn(Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE));
-        DurableFiles.syncTree(target, files.root());
-        store.update(job.id(), current -> current.gathered(bytes));
+    public Downloads newDownloads() {
+        return new Downloads(store, files, remote, limits);
     }
 
     public FetchResult fetch(Job job, Scheduler scheduler, boolean patient, Duration sinceEnd) throws IOException {
@@ -199,7 +170,7 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
         List<Output> outputs = new ArrayList<>();
         Map<Path, FileLocation.Url> outbound = new LinkedHashMap<>();
         Path results = files.results(job.id());
-        for (Output output : store.record(job.id()).job().outputs()) {
+        for (Output output : store.record(job.id()).job().outputsWithResultFiles()) {
             Optional<FileLocation> to = output.to().map(this::onCluster);
             if (to.orElse(null) instanceof FileLocation.Url url) {
                 String name = OUTBOUND + "/" + outbound.size();

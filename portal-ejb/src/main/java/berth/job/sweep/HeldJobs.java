@@ -52,7 +52,8 @@ record HeldJobs(JobStore store, SweepStore sweeps, JobFiles files, Clock clock) 
         Message cause = Message.of("waiting.job", open);
         try {
             if (open.isEmpty()) {
-                long bytes = linker.gather(job.id(), store.record(job.id()).job(), job.cluster());
+                long bytes = linker.gather(
+                        job.id(), job.ownerId(), store.record(job.id()).job(), job.cluster());
                 // The runs of a sweep mostly link the same files, so only the first run counts them as storage.
                 store.update(job.id(), current -> current.release(job.runNumber() > 1 ? 0 : bytes, clock.instant()));
                 return true;

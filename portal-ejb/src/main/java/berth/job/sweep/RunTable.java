@@ -50,7 +50,7 @@ public record RunTable(SweepFiles tree) {
     }
 
     /** If a parameter has the name of one of Berth's columns, Berth's column gets a prefix. */
-    private static String unique(String column, List<String> parameters) {
+    public static String unique(String column, List<String> parameters) {
         return parameters.contains(column) ? unique("berth_" + column, parameters) : column;
     }
 }

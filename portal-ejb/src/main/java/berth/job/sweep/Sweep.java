@@ -1,5 +1,6 @@
 package berth.job.sweep;
 
+import berth.description.JobDescription;
 import berth.job.HistoryEntry;
 import berth.job.JobState;
 import berth.job.Outcome;
@@ -13,7 +14,9 @@ import jakarta.persistence.Entity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A set of runs that differ in their parameters. A sweep runs nothing itself: its state follows the states of its runs. */
 @Entity
@@ -22,6 +25,10 @@ public class Sweep extends HistoryEntry {
     private Destination destination;
     private int runs;
     private String tally;
+    private @Nullable Integer maxRunning;
+
+    /** The parameters that set how many cores a run uses, one on each line. */
+    private String coreParameters = "";
 
     protected Sweep() {}
 
@@ -31,9 +38,11 @@ public class Sweep extends HistoryEntry {
         runs = launch.job().parameters().runs().size();
         tally = new RunCounts(Map.of(JobState.ACCEPTED, (long) runs)).toJson().toString();
         placeInSweep(id(), 0, 0);
+        maxRunning = launch.job().study().maxRunning().orElse(null);
+        coreParameters = String.join("\n", launch.job().parametersIn(JobDescription.CORE_FIELDS));
     }
 
-    /** Makes this sweep a retry of {@code previous}. It reuses every run that it does not repeat. Call it before storing. */
+    /** Makes this sweep a retry or an extension of {@code previous}. It reuses every run that it does not repeat. Call it before storing. */
     public void makeRetryOf(Sweep previous) {
         placeInSweep(previous.firstSweep(), previous.round() + 1, 0);
         remark(previous.labels(), previous.notes());
@@ -78,6 +87,15 @@ public class Sweep extends HistoryEntry {
     @Override
     public Destination destination() {
         return destination;
+    }
+
+    public Optional<Integer> maxRunning() {
+        return Optional.ofNullable(maxRunning);
+    }
+
+    /** A sweep that has any is a scaling study. */
+    public List<String> coreParameters() {
+        return coreParameters.lines().toList();
     }
 
     public int runs() {

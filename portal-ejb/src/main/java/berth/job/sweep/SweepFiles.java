@@ -15,13 +15,17 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The results of a sweep as one tree: a directory for each run that is done, named by its number, and a table of all runs. */
-public record SweepFiles(List<Job> runs, JobFiles files) {
+public record SweepFiles(List<Job> runs, int runsOfSweep, JobFiles files) {
     public static final String TABLE = "runs.csv";
+
+    public SweepFiles(List<Job> allRuns, JobFiles files) {
+        this(allRuns, allRuns.size(), files);
+    }
 
     /** The run's number has leading zeros, so that the directories sort by name. */
     public String directoryOf(Job run) {
         String number = Integer.toString(run.runNumber());
-        return "0".repeat(Integer.toString(runs.size()).length() - number.length()) + number;
+        return "0".repeat(Integer.toString(runsOfSweep).length() - number.length()) + number;
     }
 
     public RunTable table() {

@@ -73,6 +73,9 @@ public record SweepProgress(
     private boolean follow(Sweep sweep) {
         if (sweep.cancelRequested()) {
             cancelRuns(sweep);
+        } else if (sweep.isListed() && (sweep.maxRunning().isPresent() || sweep.round() > 0)) {
+            // A later round may have dropped the limit under which the runs that it kept were held back.
+            giveTurns(sweep);
         }
         SweepStore.Progress progress = sweeps.progress(sweep);
         if (!sweep.follow(progress, clock.instant())) {
@@ -83,10 +86,19 @@ public record SweepProgress(
     }
 
     private void cancelRuns(Sweep sweep) {
-        List<String> ids = sweeps.cancellableRuns(sweep, Integer.MAX_VALUE);
+        changeRuns(sweeps.cancellableRuns(sweep, Integer.MAX_VALUE), run -> run.requestCancel(clock.instant()));
+    }
+
+    private void giveTurns(Sweep sweep) {
+        changeRuns(
+                sweeps.runsWhoseTurnItIs(sweep, sweep.maxRunning().orElse(Integer.MAX_VALUE)),
+                run -> run.takeTurn(clock.instant()));
+    }
+
+    private void changeRuns(List<String> ids, Consumer<Job> change) {
         Set<ClusterLogin> logins = new HashSet<>();
         for (List<String> batch : Batches.of(ids, CANCELS_AT_ONCE)) {
-            store.updateAll(batch, run -> run.requestCancel(clock.instant())).forEach(run -> logins.add(run.login()));
+            store.updateAll(batch, change).forEach(run -> logins.add(run.login()));
         }
         logins.forEach(wake);
     }

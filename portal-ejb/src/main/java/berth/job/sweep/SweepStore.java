@@ -3,6 +3,7 @@ package berth.job.sweep;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobRecord;
+import berth.job.JobState;
 import berth.job.Outputs;
 import berth.job.PendingTask;
 import berth.text.Message;
@@ -35,6 +36,25 @@ public interface SweepStore {
 
     /** The ids of the sweep's runs that have neither ended nor been asked to cancel. */
     List<String> cancellableRuns(Sweep sweep, int limit);
+
+    /** Which of a sweep's runs to list. */
+    sealed interface Selection {
+        record All() implements Selection {}
+
+        record InState(JobState state) implements Selection {}
+
+        record WithFiles() implements Selection {}
+
+        record PartlyFetched() implements Selection {}
+
+        record FilesDeleted() implements Selection {}
+    }
+
+    /** Does as {@link #runs(Sweep)} for one page of them, and reads no others. */
+    List<Job> runs(Sweep sweep, Selection which, int skipped, int limit);
+
+    /** The ids of the runs that may be submitted now, if at most this many are to be on a cluster at once. */
+    List<String> runsWhoseTurnItIs(Sweep sweep, int maxRunning);
 
     /** The runs of a sweep, or a job by itself. */
     List<Job> jobsOf(HistoryEntry entry);

@@ -50,7 +50,9 @@ public final class Dump {
             new Table("cluster_account", 4),
             new Table("audit_event", 4),
             new Table("saved_template", 6),
-            new Table("closed_attempt", 11));
+            new Table("closed_attempt", 11),
+            new Table("project", 14),
+            new Table("project_member", 14));
 
     private static final int HOLDS_SINCE = 3;
 

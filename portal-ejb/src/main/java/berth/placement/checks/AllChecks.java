@@ -13,6 +13,7 @@ public final class AllChecks {
             QueueChecks::access,
             QueueChecks::files,
             QueueChecks::session,
+            QueueChecks::checkpoint,
             QueueChecks::walltime,
             context -> PolicyChecks.cores(context).or(() -> SizeChecks.cores(context)),
             context -> PolicyChecks.nodes(context).or(() -> SizeChecks.nodes(context)),

@@ -154,6 +154,17 @@ final class QueueChecks {
         });
     }
 
+    static Optional<Check> checkpoint(CheckContext context) {
+        return context.job().program().checkpoint().map(checkpoint -> {
+            boolean offered = context.situation().caveats(context.queue()).runsLegs();
+            return Check.of(
+                    "checkpoint",
+                    offered,
+                    Message.of("asked.legs", checkpoint.legs()),
+                    Message.of(offered ? "offered.legs" : "offered.no-legs"));
+        });
+    }
+
     static Optional<Check> walltime(CheckContext context) {
         Optional<Duration> asked = context.job().requirements().walltime();
         Message what = asked.map(time -> Message.of("value", time)).orElse(Message.of("asked.default"));

@@ -3,6 +3,7 @@ package berth.placement.checks;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.QueuePolicy;
+import berth.description.Checkpoint;
 import berth.description.JobDescription;
 import berth.description.Layout;
 import berth.placement.Candidate;
@@ -82,6 +83,7 @@ public final class Suggestions {
         Planner bestQueues = planner.restrictedTo(
                 candidates.stream().filter(each -> each.keptBack().isEmpty()).limit(QUEUES_PLANNED));
         return changes.stream()
+                .filter(this::keepsParameters)
                 .flatMap(change -> bestQueues
                         .choose(job.with(change))
                         .filter(next -> next.reservation()
@@ -101,6 +103,7 @@ public final class Suggestions {
         List<Candidate> nearest = closestCandidates(candidates);
         Stream<Map<String, Object>> fittingChanges = nearest.stream()
                 .limit(QUEUES_TRIED)
+                .filter(any -> job.parametersIn(JobDescription.SIZE_FIELDS).isEmpty())
                 .flatMap(each -> changesToFit(each).stream())
                 .sorted(Comparator.comparingDouble(Change::cost))
                 .map(Change::fields)
@@ -115,12 +118,49 @@ public final class Suggestions {
         Stream<Map<String, Object>> anyQueue =
                 job.routing().queue().stream().map(queue -> Map.<String, Object>of("queue", Optional.empty()));
         return Stream.concat(
-                        verified(fittingChanges, planner.restrictedTo(nearest.stream())),
+                        Stream.concat(
+                                verified(fittingChanges, planner.restrictedTo(nearest.stream())), inLegs(nearest)),
                         verified(
                                 Stream.of(otherQos(nearest), otherAccount(candidates), namingQueue, anyQueue)
                                         .flatMap(changes -> changes),
                                 planner))
                 .toList();
+    }
+
+    /** A constant in the place of a parameter would make all runs the same. */
+    private boolean keepsParameters(Map<String, Object> change) {
+        return job.parametersIn(change.keySet()).isEmpty();
+    }
+
+    /** Suggests legs of the longest walltime that a queue allows, if the job fits there but for its walltime. */
+    private Stream<Suggestion> inLegs(List<Candidate> nearest) {
+        if (job.program().checkpoint().isPresent() || job.program().session().isPresent()) {
+            return Stream.empty();
+        }
+        return nearest.stream()
+                .filter(each -> each.unmetRequirements().equals(List.of("walltime")))
+                .limit(QUEUES_TRIED)
+                .flatMap(each -> each.walltimeLimit().flatMap(limit -> inLegs(limit, each)).stream())
+                .limit(1);
+    }
+
+    private Optional<Suggestion> inLegs(Duration limit, Candidate candidate) {
+        long asked = job.requirements().walltime().orElse(limit).toSeconds();
+        // One more leg makes up for the work that each leg loses after its last checkpoint.
+        long legs = Packing.divideRoundingUp(asked, Math.max(1, limit.toSeconds())) + 1;
+        Map<String, Object> change = new LinkedHashMap<>(Map.of("walltime", Durations.format(limit)));
+        change.put("checkpoint", Map.of("legs", legs));
+        return legs <= 2 || legs > Checkpoint.MAX_LEGS || !keepsParameters(change)
+                ? Optional.empty()
+                : planner.restrictedTo(Stream.of(candidate))
+                        .choose(job.with(change))
+                        .map(next -> new Suggestion(
+                                Message.of(
+                                        "suggestion.legs",
+                                        legs,
+                                        limit,
+                                        next.queue().id()),
+                                change));
     }
 
     /** At sites that route by QOS, the user's default is often the one with the tightest limits. */

@@ -15,8 +15,10 @@ import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +57,8 @@ public final class Json {
             return real == Math.rint(real) && Math.abs(real) < 1e15
                     ? PROVIDER.createValue(real.longValue())
                     : PROVIDER.createValue(real);
+        } else if (value instanceof BigDecimal exact) {
+            return PROVIDER.createValue(exact);
         } else if (value instanceof Number number) {
             return PROVIDER.createValue(number.longValue());
         } else if (value instanceof Duration time) {
@@ -95,6 +99,14 @@ public final class Json {
 
     public static List<String> strings(JsonObject parent, String name) {
         return parent.get(name) instanceof JsonArray array ? array.getValuesAs(JsonString::getString) : List.of();
+    }
+
+    /** Parses an object whose members are all strings, and keeps their order. */
+    public static Map<String, String> textsByName(String json) {
+        JsonObject object = parse(json).asJsonObject();
+        Map<String, String> texts = new LinkedHashMap<>();
+        object.keySet().forEach(key -> texts.put(key, object.getString(key)));
+        return texts;
     }
 
     public static Optional<Long> number(JsonObject parent, String name) {

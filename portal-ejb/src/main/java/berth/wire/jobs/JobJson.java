@@ -45,7 +45,8 @@ import java.util.Optional;
     "parent",
     "run",
     "parameters",
-    "runs"
+    "runs",
+    "project"
 })
 @SuppressWarnings("NonApiType") // JSON-B reads a plain Map as a HashMap, which loses the order.
 public record JobJson(
@@ -77,7 +78,8 @@ public record JobJson(
         Optional<String> parent,
         Optional<Integer> run,
         Optional<LinkedHashMap<String, String>> parameters,
-        Optional<Runs> runs) {
+        Optional<Runs> runs,
+        Optional<String> project) {
     /** @param states the number of runs in each state that has any */
     @JsonbPropertyOrder({"total", "done", "states"})
     @SuppressWarnings("NonApiType") // JSON-B reads a plain Map as a HashMap, which loses the order.

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A job template, and the fields that a user fills in.
  *
- * @param scope private, offered, shared or shipped
+ * @param scope private, project, offered, shared or shipped
  * @param source the template as YAML
  */
 @JsonbPropertyOrder({"id", "scope", "editable", "source", "title", "about", "fields"})

@@ -1,7 +1,7 @@
 title: GROMACS
 about:
-  en: Runs mdrun on a .tpr file. If the time runs out, Continue goes on from its last checkpoint.
-  ru: Запускает mdrun с файлом .tpr. Если время истечёт, «Продолжить» начнёт с последней контрольной точки.
+  en: Runs mdrun on a .tpr file. Before the time runs out it writes a checkpoint, and goes on in a further leg.
+  ru: Запускает mdrun с файлом .tpr. До истечения времени записывает контрольную точку и продолжает на следующем этапе.
 fields:
   - name: run
     label: {en: "Run input, without .tpr", ru: "Входной файл, без .tpr"}
@@ -13,6 +13,10 @@ fields:
   - name: walltime
     label: {en: Walltime, ru: Время счёта}
     default: 1h
+  - name: legs
+    label: {en: Most legs, ru: Этапов не больше}
+    hint: {en: Each has that walltime., ru: Каждый получает это время счёта.}
+    default: 10
   - name: software
     label: {en: Software, ru: Окружение}
     hint: {en: "Such as gromacs. Empty: the program is on the path already.", ru: "Например, gromacs. Пусто: программа уже есть в PATH."}
@@ -31,3 +35,7 @@ job:
   arguments: [mdrun, -deffnm, "{{run}}", -cpi, "{{run}}.cpt"]
   input: ["{{run}}.tpr"]
   output: ["{{run}}.*"]
+  checkpoint: {signal: TERM, legs: "{{legs}}", doneFile: "{{run}}.gro"}
+  results:
+    ns_per_day: {pattern: '^Performance:\s+(\S+)', file: stderr.txt}
+    seconds: {pattern: '^\s+Time:\s+\S+\s+(\S+)', file: stderr.txt}

@@ -7,6 +7,16 @@ fields:
     label: {en: Input script, ru: Входной сценарий}
     hint: {en: A file that you send with the job., ru: Его нужно приложить к заданию.}
     default: in.lammps
+  - name: restart
+    label: {en: Script for later legs, ru: Сценарий для следующих этапов}
+    hint:
+      en: >-
+        For a run that is longer than the walltime. It begins with "read_restart restart.*" and ends with "run N upto",
+        and both scripts have "restart 10000 restart.*". Empty: one leg.
+      ru: >-
+        Для расчёта дольше времени счёта. Начинается с «read_restart restart.*» и заканчивается «run N upto»,
+        а в обоих сценариях есть «restart 10000 restart.*». Пусто: один этап.
+    optional: true
   - name: ranks
     label: {en: MPI ranks, ru: Процессов MPI}
     default: 4
@@ -29,5 +39,10 @@ job:
   softenv: "{{software}}"
   executable: "{{program}}"
   arguments: [-in, "{{script}}"]
-  input: ["{{script}}"]
+  input: ["{{script}}", "{{restart}}"]
   output: ["*"]
+  checkpoint: {arguments: [-in, "{{restart}}"]}
+  results:
+    steps: 'Loop time of \S+ on \d+ procs for (\d+) steps'
+    atoms: 'Loop time of .* with (\d+) atoms'
+    seconds: 'Loop time of (\S+)'

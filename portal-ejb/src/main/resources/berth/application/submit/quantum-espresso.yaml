@@ -34,3 +34,6 @@ job:
   environment: {ESPRESSO_PSEUDO: ., ESPRESSO_TMPDIR: .}
   input: ["{{file}}"]
   output: ["*.xml"]
+  results:
+    energy_Ry: '^!+\s+total energy\s+=\s*(\S+) Ry'
+    iterations: 'convergence has been achieved in\s+(\d+)'

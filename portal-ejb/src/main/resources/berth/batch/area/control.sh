@@ -22,6 +22,15 @@ trace() {
   say "$claim" "$exit" "$signal" "$stderr"
 } 2>/dev/null
 
+# trace_leg CONTROL. Says the id that the leg was queued under, and how it ended. It is read after the exit code, since
+# the job writes it before that.
+trace_leg() {
+  local queued='' ending=''
+  read -r -n 100 queued <"$1/queued"
+  read -r -n 100 ending <"$1/leg-end"
+  say "$queued" "$ending"
+} 2>/dev/null
+
 # recorded_usage CONTROL. Says the job's seconds and CPU times, and its peak memory in KiB.
 recorded_usage() {
   local times='' peak=''

@@ -15,12 +15,13 @@ enter() {
   [ ! -L "$2" ] && cd -P "$2" 2>/dev/null && work=$PWD
 }
 
-# In a user's own directory only the job's files count. A copy may keep an old mtime, so they are known by their ctime.
+# only_new_files CLAIM_DIRECTORY. In a user's own directory only the job's files count.
+# A copy may keep an old mtime, so they are known by their ctime.
 only_new_files() {
   local started ended
   read -r started 2>/dev/null <"$control/started" || { work=''; return; }
   new=(-newerct "@$started.999999999")
-  ! ended=$(stat -c %Y -- "$control/exit" 2>/dev/null) || too_new=(-type f -newerct "@$((ended + 30))")
+  ! ended=$(stat -c %Y -- "$1/exit" 2>/dev/null) || too_new=(-type f -newerct "@$((ended + 30))")
 }
 
 has_new() { [ "${new[0]}" = -true ] || [ -n "$(find -H "$1" "${new[@]}" -print -quit 2>/dev/null)" ]; }

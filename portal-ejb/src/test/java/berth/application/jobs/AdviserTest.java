@@ -37,7 +37,7 @@ class AdviserTest {
     private static List<Advice> advice(JobDescription job, Job... runs) {
         return new Adviser(
                         job,
-                        List.of(runs),
+                        RunSummary.of(List.of(runs)),
                         Repeat.AGAIN,
                         change -> EndedJobs.plan(job.with(change)).chosen().isPresent())
                 .advice();

@@ -10,6 +10,8 @@ import berth.web.api.routes.JobRoutes;
 import berth.web.api.routes.OperationRoutes;
 import berth.web.api.routes.PlanRoutes;
 import berth.web.api.routes.ProfileRoutes;
+import berth.web.api.routes.ProjectRoutes;
+import berth.web.api.routes.ResultRoutes;
 import berth.web.api.routes.SessionRoutes;
 import berth.web.api.routes.SiteRoutes;
 import berth.web.api.routes.SubmitRoutes;
@@ -39,6 +41,8 @@ public class ApiApplication extends Application {
                 ProfileRoutes.class,
                 ConnectionRoutes.class,
                 UserRoutes.class,
+                ResultRoutes.class,
+                ProjectRoutes.class,
                 AuditRoutes.class,
                 DocumentRoutes.class,
                 Problems.class,

@@ -18,8 +18,18 @@ public class Menu {
 
     public List<String> getPages() {
         return request.isUserInRole("admin")
-                ? List.of("new", "jobs", "clusters", "files", "templates", "software", "all", "resources", "users")
-                : List.of("new", "jobs", "clusters", "files", "templates", "software");
+                ? List.of(
+                        "new",
+                        "jobs",
+                        "clusters",
+                        "files",
+                        "templates",
+                        "projects",
+                        "software",
+                        "all",
+                        "resources",
+                        "users")
+                : List.of("new", "jobs", "clusters", "files", "templates", "projects", "software");
     }
 
     public List<String> tabsOf(String section) {

@@ -38,16 +38,31 @@ public record Query(ExternalContext external) {
 
     /** Returns the page of a list that starts at the index in the parameter {@code from}. */
     public <T> Slice<T> slice(List<T> all, int size) {
-        int from = Math.min(all.size(), text("from").matches("\\d{1,9}") ? Integer.parseInt(text("from")) : 0);
-        String others = "?" + passOn("id", "state", "source", "dn", "code", "name", "month", "q") + "from=";
-        int to = Math.min(all.size(), from + size);
+        int from = Math.min(all.size(), from());
+        return slice(all.subList(from, Math.min(all.size(), from + size)), all.size(), size);
+    }
+
+    /** Returns how many items of a list come before the page that the address asks for. */
+    public int from() {
+        return text("from").matches("\\d{1,9}") ? Integer.parseInt(text("from")) : 0;
+    }
+
+    /** @param items the page that starts at {@link #from}, of a list with {@code total} items */
+    public <T> Slice<T> slice(List<T> items, int total, int size) {
+        int from = Math.min(total, from());
+        String others = "?"
+                + passOn(
+                        "id", "state", "source", "dn", "code", "name", "month", "q", "filter", "sort", "x", "y",
+                        "series", "logx", "logy")
+                + "from=";
+        int to = from + items.size();
         return new Slice<>(
-                all.subList(from, to),
+                items,
                 from + 1,
                 to,
-                all.size(),
+                total,
                 from > 0 ? others + Math.max(0, from - size) : "",
-                to < all.size() ? others + to : "");
+                to < total ? others + to : "");
     }
 
     /** Returns the start of a query string that passes these parameters on. It is empty or ends in an ampersand. */

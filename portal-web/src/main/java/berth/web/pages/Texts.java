@@ -20,7 +20,8 @@ public class Texts {
             "files",
             "form",
             "jobs",
-            "plot");
+            "plot",
+            "results");
 
     @Produces
     @Named("t")

@@ -25,8 +25,8 @@ paths:
     post:
       tags: [plans]
       operationId: planJob
-      summary: "Where a job would run, and why not elsewhere. It takes no files, so a table of parameters must be in it as text"
-      requestBody: {$ref: "#/components/requestBodies/Description"}
+      summary: "Where a job would run, and why not elsewhere. Files that are sent with it are checked, and not kept"
+      requestBody: {$ref: "#/components/requestBodies/Submission"}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -59,6 +59,7 @@ paths:
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/q"
         - $ref: "#/components/parameters/label"
+        - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/parent"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -99,7 +100,7 @@ paths:
     patch:
       tags: [jobs]
       operationId: remarkJob
-      summary: Replaces its labels or notes. Null empties one
+      summary: "Replaces its labels, notes or project. Null empties one"
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Remarks"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
@@ -206,6 +207,92 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Change"}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/extend:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: extendSweep
+      summary: "Adds runs to a sweep. It gets a new id, and keeps the runs that it had"
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/ahead"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Extension"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/results:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [jobs]
+      operationId: getResults
+      summary: "The parameters and results of each run, or of the job"
+      parameters:
+        - $ref: "#/components/parameters/conditions"
+        - $ref: "#/components/parameters/sortColumn"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Results"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [jobs]
+      operationId: addResults
+      summary: "Adds or replaces results, and reads them from the files that came back. Null removes one"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewResults"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Results"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/results.csv:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      tags: [jobs]
+      operationId: exportResults
+      summary: "The same table as CSV"
+      parameters:
+        - $ref: "#/components/parameters/conditions"
+        - $ref: "#/components/parameters/sortColumn"
+      responses:
+        "200": {description: OK, content: {text/csv: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /projects:
+    get:
+      tags: [projects]
+      operationId: listProjects
+      summary: "The projects that you are a member of"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Projects"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [projects]
+      operationId: createProject
+      summary: "Makes a project, whose members you choose"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewProject"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Project"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /projects/{project}:
+    parameters: [{$ref: "#/components/parameters/projectName"}]
+    delete:
+      tags: [projects]
+      operationId: deleteProject
+      summary: "Deletes your project. Its jobs stay with their owners"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /projects/{project}/members/{user}:
+    parameters: [{$ref: "#/components/parameters/projectName"}, {$ref: "#/components/parameters/member"}]
+    put:
+      tags: [projects]
+      operationId: addMember
+      summary: "Adds a user to your project"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Project"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [projects]
+      operationId: removeMember
+      summary: "Removes a member of your project, or yourself from another"
+      responses:
+        "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/replan:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -841,6 +928,11 @@ components:
     shared: {name: shared, in: query, schema: {type: boolean}, description: For admins. Whether all users are offered it}
     size: {name: size, in: query, schema: {type: integer}, description: Of the whole file}
     auditUser: {name: user, in: query, schema: {type: string}, description: Only events by or about the user with exactly this name}
+    conditions: {name: filter, in: query, schema: {type: string}, description: "Conditions that each row must meet, such as T>=300 state=succeeded"}
+    sortColumn: {name: sort, in: query, schema: {type: string}, description: "A column, with a minus before it for the largest first"}
+    project: {name: project, in: query, schema: {type: string}, description: "Lists the jobs of all members of this project"}
+    projectName: {name: project, in: path, required: true, schema: {type: string}}
+    member: {name: user, in: path, required: true, schema: {type: string}}
     offered: {name: offered, in: query, schema: {type: boolean}, description: "Whether the admins see it, so that one of them can share it"}
     standalone: {name: standalone, in: query, schema: {type: boolean}, description: "Name in `input` every file that it got, also through `continues`"}
     executable: {name: executable, in: query, schema: {type: boolean}}
@@ -864,15 +956,10 @@ components:
     range: {name: Range, in: header, schema: {type: string}, description: One range of bytes}
 
   requestBodies:
-    Description:
-      required: true
-      content:
-        application/json: &description {schema: {$ref: "#/components/schemas/JobDescription"}}
-        application/yaml: *description
     Submission:
       required: true
       content:
-        application/json: *description
+        application/json: &description {schema: {$ref: "#/components/schemas/JobDescription"}}
         application/yaml: *description
         multipart/form-data: &parts
           schema:
@@ -1062,6 +1149,68 @@ components:
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
         retriedAs: {type: [string, "null"], description: The id that its sweep has since a retry}
         sweep: {type: [string, "null"], description: "Of a run, the newest id of its sweep that still has it. `parent` is the id that started it"}
+        project: {type: [string, "null"], description: The project whose members may see it}
+        owner: {type: string}
+        attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}, description: "Each leg and each queue that it was in, the oldest first"}
+    Attempt:
+      type: object
+      additionalProperties: false
+      required: [number, queue]
+      properties:
+        number: {type: integer}
+        leg: {type: [integer, "null"]}
+        queue: {type: string}
+        schedulerId: {type: [string, "null"]}
+        startedAt: {type: [string, "null"], format: date-time}
+        endedAt: {type: [string, "null"], format: date-time}
+        exitCode: {type: [integer, "null"]}
+    Extension:
+      type: object
+      required: [parameters]
+      properties:
+        parameters: {type: [object, array, string], description: "As in a description. A list of values is combined with all values of the other parameters"}
+    NewResults:
+      type: object
+      required: [results]
+      properties:
+        results: {type: object, description: As in a description}
+    Results:
+      type: object
+      additionalProperties: false
+      required: [columns, rows]
+      properties:
+        columns: {type: array, items: {type: string}}
+        rows: {type: array, items: {$ref: "#/components/schemas/ResultRow"}}
+    ResultRow:
+      type: object
+      additionalProperties: false
+      required: [id, state, parameters, results]
+      properties:
+        id: {type: string}
+        run: {type: [integer, "null"]}
+        state: {$ref: "#/components/schemas/State"}
+        parameters: {type: object, additionalProperties: {type: string}}
+        results: {type: object, additionalProperties: {type: [number, string, "null"]}, description: "Those of a run that did not succeed may be from an unfinished calculation"}
+        scaling: {type: [object, "null"], additionalProperties: {type: [number, "null"]}, description: "In a scaling study: cores, runSeconds, speedup and efficiency"}
+    NewProject:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    Projects:
+      type: object
+      additionalProperties: false
+      required: [projects]
+      properties:
+        projects: {type: array, items: {$ref: "#/components/schemas/Project"}}
+    Project:
+      type: object
+      additionalProperties: false
+      required: [name, owner, members]
+      properties:
+        name: {type: string}
+        owner: {type: string}
+        members: {type: array, items: {type: string}}
     Runs:
       type: object
       required: [total, done, states]
@@ -1086,6 +1235,7 @@ components:
     Remarks:
       type: object
       properties:
+        project: {type: [string, "null"]}
         labels: {type: [array, "null"], items: {type: string}, description: "Up to 20, of 50 characters without a comma"}
         notes: {type: [string, "null"], description: "Up to 10,000 characters"}
     Bulk:
@@ -1301,7 +1451,7 @@ components:
       required: [id, scope, editable, source, title, about, fields]
       properties:
         id: {type: string}
-        scope: {type: string, enum: [private, offered, shared, shipped]}
+        scope: {type: string, enum: [private, project, offered, shared, shipped]}
         editable: {type: boolean}
         source: {type: string}
         title: {type: string}

@@ -17,6 +17,7 @@ import berth.wire.jobs.JobDetailsJson;
 import berth.wire.jobs.JobJson;
 import berth.wire.jobs.JobPageJson;
 import berth.wire.jobs.ReportJson;
+import berth.wire.jobs.ResultsJson;
 import berth.wire.jobs.SeriesJson;
 import berth.wire.jobs.SessionJson;
 import berth.wire.jobs.UnfetchedFilesJson;
@@ -36,6 +37,8 @@ import berth.wire.users.ConnectionJson;
 import berth.wire.users.OwnSettingsJson;
 import berth.wire.users.PasswordJson;
 import berth.wire.users.PreferencesJson;
+import berth.wire.users.ProjectJson;
+import berth.wire.users.ProjectsJson;
 import berth.wire.users.SiteJson;
 import berth.wire.users.SiteUsageJson;
 import berth.wire.users.TokensJson;
@@ -100,6 +103,9 @@ class OpenApiRecordsTest {
             answer("Queues", QueuesJson.class),
             Map.entry("Received", List.of(List.of(UploadOffsetJson.class), List.of(UploadedFileJson.class))),
             answer("Report", ReportJson.class),
+            answer("Results", ResultsJson.class),
+            answer("Project", ProjectJson.class),
+            answer("Projects", ProjectsJson.class),
             answer("Series", SeriesJson.class),
             answer("Template", TemplateJson.class),
             answer("Templates", TemplatesJson.class),

@@ -6,6 +6,7 @@ import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobEvent;
 import berth.job.JobRecord;
+import berth.job.attempt.AttemptSummary;
 import berth.job.sweep.RunCounts;
 import berth.placement.PlanAnswers;
 import berth.scheduler.RemoteJob;
@@ -51,7 +52,9 @@ public class JobAnswers {
                         .toList(),
                 Stream.concat(planWarnings, Stream.of(extraWarnings)).toList(),
                 details.successor().map(HistoryEntry::id),
-                details.sweep().map(HistoryEntry::id));
+                details.sweep().map(HistoryEntry::id),
+                details.owner(),
+                details.attempts().stream().map(JobAnswers::attempt).toList());
         return MergedJson.of(summary(entry), more);
     }
 
@@ -86,7 +89,8 @@ public class JobAnswers {
                 entry.parentId(),
                 entry.parentId().map(any -> entry.runNumber()),
                 job.filter(Job::belongsToSweep).map(run -> new LinkedHashMap<>(run.values())),
-                entry.asSweep().map(sweep -> runs(sweep.runCounts())));
+                entry.asSweep().map(sweep -> runs(sweep.runCounts())),
+                entry.project());
     }
 
     /** A path that contains the scheduler's job id is not known until the job has been submitted. */
@@ -98,6 +102,17 @@ public class JobAnswers {
         LinkedHashMap<String, Long> states = new LinkedHashMap<>();
         runCounts.states().forEach(state -> states.put(state.toString(), runCounts.of(state)));
         return new JobJson.Runs(runCounts.total(), runCounts.done(), states);
+    }
+
+    private static JobDetailsJson.Attempt attempt(AttemptSummary each) {
+        return new JobDetailsJson.Attempt(
+                each.number(),
+                each.leg(),
+                each.queueId(),
+                each.schedulerId(),
+                each.startedAt(),
+                each.endedAt(),
+                each.exitCode());
     }
 
     private static JobDetailsJson.Event event(JobEvent event) {

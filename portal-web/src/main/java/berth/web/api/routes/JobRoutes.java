@@ -5,10 +5,12 @@ import berth.application.admin.Operations;
 import berth.application.jobs.History;
 import berth.application.jobs.Jobs;
 import berth.application.jobs.Reports;
+import berth.application.projects.Projects;
 import berth.application.submit.Repeats;
 import berth.description.JobDescription;
 import berth.job.JobId;
 import berth.text.Causes;
+import berth.text.format.FieldReader;
 import berth.text.format.Json;
 import berth.text.format.YamlNode;
 import berth.web.api.Body;
@@ -49,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public class JobRoutes {
 
-    private record LabelsAndNotes(Optional<List<String>> labels, Optional<String> notes) {}
+    private record Remarks(Optional<List<String>> labels, Optional<String> notes, Optional<String> project) {}
 
     private record BulkRequest(Optional<History.BulkAction> action, List<String> ids, String label) {}
 
@@ -61,6 +63,9 @@ public class JobRoutes {
 
     @Inject
     Reports reports;
+
+    @Inject
+    Projects projects;
 
     @Inject
     Repeats repeats;
@@ -107,17 +112,23 @@ public class JobRoutes {
 
     @PATCH
     @Path("{id}")
-    public MergedJson changeLabelsAndNotes(@PathParam("id") JobId id, InputStream body) throws IOException {
+    public MergedJson remark(@PathParam("id") JobId id, InputStream body) throws IOException {
         // As in any merge patch, null empties a field.
-        LabelsAndNotes wanted = Body.read(
+        Remarks wanted = Body.read(
                 body,
-                List.of("labels", "notes"),
-                fields -> new LabelsAndNotes(
+                List.of("labels", "notes", "project"),
+                fields -> new Remarks(
                         Optional.ofNullable(fields.written().get("labels"))
                                 .map(any -> fields.list("labels", YamlNode::text)),
-                        Optional.ofNullable(fields.written().get("notes"))
-                                .map(any -> fields.text("notes", text -> text).orElse(""))));
+                        textOrEmpty(fields, "notes"),
+                        textOrEmpty(fields, "project")));
+        wanted.project().ifPresent(project -> projects.share(id, project));
         return answers.detailed(history.remark(id, wanted.labels(), wanted.notes()));
+    }
+
+    private static Optional<String> textOrEmpty(FieldReader fields, String name) {
+        return Optional.ofNullable(fields.written().get(name))
+                .map(any -> fields.text(name, text -> text).orElse(""));
     }
 
     @DELETE

@@ -1,6 +1,8 @@
 package berth.web.api.routes;
 
+import berth.application.files.Upload;
 import berth.application.submit.Planning;
+import berth.application.submit.Submissions;
 import berth.catalogue.QueueAnswers;
 import berth.description.JobDescription;
 import berth.importing.ImportAnswers;
@@ -16,16 +18,17 @@ import berth.wire.plans.PlanJson;
 import berth.wire.plans.QueuesJson;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The routes that list queues, plan a job and import a job file. None of them stores anything. */
 @Path("/")
@@ -34,6 +37,9 @@ import java.util.Optional;
 public class PlanRoutes {
     @Inject
     Planning planning;
+
+    @Inject
+    Submissions submissions;
 
     @Inject
     CurrentSettings settings;
@@ -46,9 +52,11 @@ public class PlanRoutes {
 
     @POST
     @Path("plans")
-    public PlanJson plan(InputStream body) throws IOException {
-        YamlNode description = new JobRequest(settings.get().limits()).readDescription(body);
-        return PlanAnswers.of(planning.plan(JobDescription.of(description, name -> Optional.empty())));
+    public PlanJson plan(@Context HttpServletRequest request) throws IOException {
+        try (Upload upload = submissions.newUpload()) {
+            YamlNode description = new JobRequest(settings.get().limits()).read(request, upload);
+            return PlanAnswers.of(planning.plan(JobDescription.of(description, upload::table), upload));
+        }
     }
 
     /** The body is the job file itself, or JSON that has the file in its member {@code script}. */

@@ -94,6 +94,16 @@ public class SubmitRoutes {
     }
 
     @POST
+    @Path("{id}/extend")
+    public Response extend(
+            @PathParam("id") JobId id,
+            @Context HttpServletRequest request,
+            @QueryParam("upload") @Nullable String uploadId)
+            throws IOException {
+        return accept(request, uploadId, (parameters, upload, key) -> repeats.extend(id, parameters, upload, key));
+    }
+
+    @POST
     @Path("{id}/replan")
     public Response replan(@PathParam("id") JobId id) throws IOException {
         return answers.created(submissions.replan(id, Optional.empty()));

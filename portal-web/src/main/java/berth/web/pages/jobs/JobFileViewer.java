@@ -89,6 +89,7 @@ public class JobFileViewer {
     public boolean isListingOffered() {
         HistoryEntry job = page.getJob();
         return job != null
+                && page.isControlled()
                 && !isListedUnasked(job)
                 && job.hasDirectory()
                 && (job.state().isDone() || job.startedAt().isPresent())

@@ -55,6 +55,7 @@ public class JobNextSteps {
     ExternalContext external;
 
     private Optional<Sweep> successor = Optional.empty();
+    private boolean reportPending;
     private Optional<Reports.Report> report = Optional.empty();
 
     @PostConstruct
@@ -65,7 +66,8 @@ public class JobNextSteps {
             if (job instanceof Sweep shown
                     ? shown.runCounts().done() > 0
                     : job.state().isDone()) {
-                report = Optional.of(reports.of(job.jobId()));
+                report = reports.forPage(job.jobId());
+                reportPending = report.isEmpty();
             }
         }
     }
@@ -115,6 +117,10 @@ public class JobNextSteps {
 
     public Reports.@Nullable Report getReport() {
         return report.orElse(null);
+    }
+
+    public boolean isReportPending() {
+        return reportPending;
     }
 
     public boolean isRetriable() {

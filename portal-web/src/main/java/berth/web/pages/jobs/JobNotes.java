@@ -3,6 +3,7 @@ package berth.web.pages.jobs;
 import berth.application.Refusal;
 import berth.application.jobs.History;
 import berth.application.jobs.Jobs;
+import berth.application.projects.Projects;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.text.Secrets;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Saves the labels and notes of a job. */
+/** Saves the labels, the notes and the project of a job. */
 @Named
 @RequestScoped
 public class JobNotes {
@@ -30,6 +31,9 @@ public class JobNotes {
 
     @Inject
     History history;
+
+    @Inject
+    Projects projects;
 
     @Inject
     Feedback feedback;
@@ -47,6 +51,9 @@ public class JobNotes {
             boolean edited = !digest(notes).equals(shown);
             if (edited && !stored.equals(shown) && !stored.equals(digest(notes))) {
                 throw new Refusal(Refusal.Kind.CONFLICT, "refusal.notes-changed", job.notes());
+            }
+            if (!parameter("project").equals(parameter("shown-project"))) {
+                projects.share(job.jobId(), parameter("project"));
             }
             history.remark(
                     job.jobId(),

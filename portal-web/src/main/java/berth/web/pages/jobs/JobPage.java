@@ -13,6 +13,8 @@ import berth.job.JobEvent;
 import berth.job.JobId;
 import berth.job.JobRecord;
 import berth.job.JobState;
+import berth.job.attempt.AttemptSummary;
+import berth.job.sweep.Sweep;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.web.pages.Query;
@@ -38,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 public class JobPage {
     private static final int TAIL_BYTES = 32 << 10;
     static final int MAX_FILES = 500;
+    private static final int MAX_RUNS_WITH_FILES = 100;
 
     /**
      * The end of a log or of another text file.
@@ -46,12 +49,12 @@ public class JobPage {
      */
     public record Log(String name, String text, boolean truncated) {
         static Log of(JobFile file) throws IOException {
-            // Colour codes and most control characters are not allowed in a page.
-            return new Log(
-                    file.path(),
-                    file.tail(TAIL_BYTES)
-                            .replaceAll("\\x1B\\[[0-9;]*[A-Za-z]|[\\p{Cc}\\x{FFFE}\\x{FFFF}&&[^\\t\\n\\r]]", ""),
-                    file.size() > TAIL_BYTES);
+            return new Log(file.path(), printable(file.tail(TAIL_BYTES)), file.size() > TAIL_BYTES);
+        }
+
+        /** Colour codes and most control characters are not allowed in a page. */
+        public static String printable(String text) {
+            return text.replaceAll("\\x1B\\[[0-9;]*[A-Za-z]|[\\p{Cc}\\x{FFFE}\\x{FFFF}&&[^\\t\\n\\r]]", "");
         }
     }
 
@@ -86,17 +89,30 @@ public class JobPage {
         record = jobs.record(new JobId(id));
         events = jobs.events(new JobId(id));
         // A cluster that does not answer must not hold the page up.
-        if (job.isSweep()) {
-            files = job.state().isDone() ? jobs.files(new JobId(id)) : List.of();
+        if (job instanceof Sweep sweep) {
+            files = job.state().isDone() ? filesOf(sweep) : List.of();
         } else if (!job.isCutOff() || job.startedAt().isEmpty()) {
             loadFiles(id);
         } else {
             filesProblem = Texts.of("job.logs-later");
         }
-        replannable = job.isCutOff() && (job instanceof Job single ? single.mayBePlannedAgain() : job.isListed());
+        replannable = job.isCutOff()
+                && isControlled()
+                && (job instanceof Job single ? single.mayBePlannedAgain() : job.isListed());
         if (replannable) {
             alternative = alternative(id);
         }
+    }
+
+    private List<JobFile> filesOf(Sweep sweep) {
+        return sweep.runs() > MAX_RUNS_WITH_FILES
+                ? jobs.filesOfFirstRuns(sweep.jobId(), MAX_RUNS_WITH_FILES)
+                : jobs.files(sweep.jobId());
+    }
+
+    /** Whether the list of files has only those of a large sweep's first runs. */
+    public boolean isListingFirstRuns() {
+        return job instanceof Sweep sweep && sweep.runs() > MAX_RUNS_WITH_FILES && !files.isEmpty();
     }
 
     private String alternative(String id) {
@@ -124,8 +140,12 @@ public class JobPage {
     }
 
     public void fetchAgain() throws IOException {
-        external.redirect("job.xhtml?id="
-                + jobs.fetchAgain(new Query(external).jobId("id")).id());
+        try {
+            external.redirect("job.xhtml?id="
+                    + jobs.fetchAgain(new Query(external).jobId("id")).id());
+        } catch (Refusal e) {
+            problem = Causes.of(e);
+        }
     }
 
     public void deleteFiles() throws IOException {
@@ -152,6 +172,7 @@ public class JobPage {
 
     public boolean isRefetchable() {
         return job != null
+                && isControlled()
                 && (job.mayLackOutputs()
                         || (job.state() == JobState.STAGING_OUT
                                 && job.waitingFor().isPresent()));
@@ -211,6 +232,7 @@ public class JobPage {
 
     public boolean isCancellable() {
         return job != null
+                && isControlled()
                 && job.state().isBefore(JobState.STAGING_OUT)
                 && !job.cancelRequested()
                 && !job.isRetriedSweep();
@@ -227,7 +249,21 @@ public class JobPage {
     }
 
     public boolean isOwn() {
-        return job != null && jobs.allows(job, Permission.REUSE);
+        return job != null && jobs.allows(job, Permission.EDIT);
+    }
+
+    public boolean isControlled() {
+        return job != null && jobs.allows(job, Permission.CONTROL);
+    }
+
+    /** Whether the user sees a colleague's job through a project. */
+    public boolean isOfColleague() {
+        return job != null && !isOwn() && jobs.allows(job, Permission.REUSE);
+    }
+
+    /** Returns the job's legs and moves, or nothing if it has had neither. */
+    public List<AttemptSummary> getAttempts() {
+        return job instanceof Job single && single.attempt().number() > 1 ? jobs.attempts(job.jobId()) : List.of();
     }
 
     public List<Output> getRemoteOutputs() {

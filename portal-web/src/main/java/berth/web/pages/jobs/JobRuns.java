@@ -1,11 +1,12 @@
 package berth.web.pages.jobs;
 
 import berth.application.jobs.Jobs;
+import berth.description.Parameters;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobState;
-import berth.job.Outputs;
 import berth.job.sweep.Sweep;
+import berth.job.sweep.SweepStore;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
 import jakarta.annotation.PostConstruct;
@@ -15,6 +16,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a job's page the runs of a sweep, or the sweep of a run. */
@@ -32,32 +34,42 @@ public class JobRuns {
     @Inject
     ExternalContext external;
 
-    private List<Job> runs = List.of();
+    private Slice<Job> runs = new Slice<>(List.of(), 0, 0, 0, "", "");
+    private List<Job> partialRuns = List.of();
+    private List<Job> deletedRuns = List.of();
     private Optional<Sweep> sweep = Optional.empty();
 
     @PostConstruct
     void load() {
         HistoryEntry job = page.getJob();
         if (job != null) {
-            runs = jobs.runs(job.jobId());
             sweep = jobs.sweepOf(job.jobId());
+            job.asSweep().ifPresent(this::loadRuns);
         }
+    }
+
+    private void loadRuns(Sweep shown) {
+        Query query = new Query(external);
+        Optional<JobState> state = Stream.of(JobState.values())
+                .filter(each -> each.toString().equals(query.text("state")))
+                .findFirst();
+        SweepStore.Selection which = state.<SweepStore.Selection>map(SweepStore.Selection.InState::new)
+                .orElse(new SweepStore.Selection.All());
+        runs = query.slice(
+                jobs.runs(shown.jobId(), which, query.from(), PAGE_SIZE),
+                state.map(each -> (int) shown.runCounts().of(each)).orElse(shown.runs()),
+                PAGE_SIZE);
+        partialRuns = jobs.runs(shown.jobId(), new SweepStore.Selection.PartlyFetched(), 0, PAGE_SIZE);
+        deletedRuns = jobs.runs(shown.jobId(), new SweepStore.Selection.FilesDeleted(), 0, PAGE_SIZE);
     }
 
     /** Returns one page of the runs that are in the state that the address asks for. */
     public Slice<Job> getRuns() {
-        String state = new Query(external).text("state");
-        return new Query(external)
-                .slice(
-                        runs.stream()
-                                .filter(run -> state.isEmpty()
-                                        || run.state().toString().equals(state))
-                                .toList(),
-                        PAGE_SIZE);
+        return runs;
     }
 
     public List<String> getParameterNames() {
-        return runs.stream()
+        return runs.items().stream()
                 .limit(1)
                 .flatMap(run -> run.values().keySet().stream())
                 .toList();
@@ -70,22 +82,23 @@ public class JobRuns {
 
     /** Returns the first runs whose outputs were only partly fetched. */
     public List<Job> getPartialRuns() {
-        return runs.stream()
-                .filter(run -> run.outputs() == Outputs.PARTIAL && !run.filesDeleted())
-                .limit(PAGE_SIZE)
-                .toList();
+        return partialRuns;
     }
 
     /** Returns the first runs whose files were deleted. */
     public List<Job> getDeletedRuns() {
-        return runs.stream().filter(Job::filesDeleted).limit(PAGE_SIZE).toList();
+        return deletedRuns;
     }
 
     /** Returns whether it is certain that none of the jobs that a replan would move has reached its cluster. */
     public boolean isSurelyUnsent() {
         HistoryEntry job = page.getJob();
         return job != null
-                && job.asJob().map(List::of).orElse(runs).stream()
+                && job
+                        .asJob()
+                        .map(List::of)
+                        .orElseGet(() -> jobs.runs(job.jobId(), new SweepStore.Selection.All(), 0, Parameters.MAX_RUNS))
+                        .stream()
                         .filter(run -> run.state().isBefore(JobState.RUNNING) || run.equals(job))
                         .allMatch(Job::isSurelyUnsent);
     }

@@ -1,7 +1,9 @@
 package berth.web.pages.jobs;
 
+import berth.application.Refusal;
 import berth.application.jobs.History;
 import berth.application.jobs.Jobs;
+import berth.application.projects.Projects;
 import berth.job.JobState;
 import berth.text.InvalidInput;
 import berth.web.pages.Feedback;
@@ -32,6 +34,9 @@ public class JobsPage {
     History history;
 
     @Inject
+    Projects projects;
+
+    @Inject
     Feedback feedback;
 
     @Inject
@@ -39,6 +44,7 @@ public class JobsPage {
 
     private Jobs.Page page = new Jobs.Page(List.of(), Optional.empty());
     private Map<String, String> refused = Map.of();
+    private Map<String, String> owners = Map.of();
 
     @PostConstruct
     void load() {
@@ -49,8 +55,9 @@ public class JobsPage {
                     Optional.empty(),
                     Optional.of(query.text("cursor")).filter(cursor -> cursor.matches("\\d{1,18}")),
                     PAGE_SIZE);
-        } catch (InvalidInput e) {
-            // The filter names a state that does not exist, so the list stays empty.
+            owners = query.text("project").isEmpty() ? Map.of() : projects.ownerNames(page.jobs());
+        } catch (InvalidInput
+                | Refusal e) { // The filter names a state or a project that does not exist, so the list stays empty.
         }
     }
 
@@ -67,6 +74,11 @@ public class JobsPage {
         load();
     }
 
+    /** Returns the names of the owners of a project's jobs, by their ids. */
+    public Map<String, String> getOwners() {
+        return owners;
+    }
+
     public Jobs.Page getPage() {
         return page;
     }
@@ -78,11 +90,13 @@ public class JobsPage {
 
     /** Returns the filter as the start of a query string, for the links to other pages and to the export. */
     public String getSearch() {
-        return new Query(external).passOn("q", "state", "label");
+        return new Query(external).passOn("q", "state", "label", "project");
     }
 
     public boolean isFiltered() {
-        return !new Query(external).passOn("q", "state", "label", "cursor").isEmpty();
+        return !new Query(external)
+                .passOn("q", "state", "label", "project", "cursor")
+                .isEmpty();
     }
 
     public boolean isLive() {

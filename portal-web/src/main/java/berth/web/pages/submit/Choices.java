@@ -37,7 +37,9 @@ final class Choices {
                 "gpuModel",
                 sorted(nodeTypes.stream().flatMap(type -> type.gpuModels().keySet().stream())),
                 "ranksPerNode",
-                List.of("auto"));
+                List.of("auto"),
+                "checkpoint-signal",
+                List.of("USR1", "USR2", "TERM", "INT"));
     }
 
     /** A large module tree is offered by name alone, so that the list does not end in the middle of the alphabet. */

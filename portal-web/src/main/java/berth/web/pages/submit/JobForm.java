@@ -24,6 +24,7 @@ public final class JobForm {
     private static final String ARROW = " -> ";
     private static final String DIGEST = " sha256=";
     private static final String LINK = " link=";
+    private static final String FILL = " fill=";
 
     /**
      * A value from a loaded description. It is used until its field is edited, since not every value survives being
@@ -85,6 +86,14 @@ public final class JobForm {
                 }
             }
         }
+        try {
+            Map<String, Object> checkpoint = CheckpointFields.parse(this::text);
+            if (!checkpoint.isEmpty()) {
+                fields.put("checkpoint", checkpoint);
+            }
+        } catch (BadValue e) {
+            errors.add(new InputError("checkpoint.arguments", Optional.empty(), e.message()));
+        }
         return fields;
     }
 
@@ -94,6 +103,7 @@ public final class JobForm {
             case "script" -> text;
             case "arguments" -> ArgumentsField.split(text);
             case "parameters" -> ParametersField.parse(text);
+            case "results" -> ResultsField.parse(lines);
             case "softenv", "after" -> List.of(text.strip().split("[\\s,]+"));
             case "schedulerOptions" -> lines.stream().map(String::strip).toList();
             case "input", "output" -> lines.stream().map(JobForm::parseTransfer).toList();
@@ -103,7 +113,8 @@ public final class JobForm {
     }
 
     private static Object parseTransfer(String line) {
-        String[] withLink = line.split(LINK, 2);
+        String[] withFill = line.split(FILL, 2);
+        String[] withLink = withFill[0].split(LINK, 2);
         String[] withDigest = withLink[0].split(DIGEST, 2);
         String[] ends = withDigest[0].split(ARROW, 2);
         Map<String, String> transfer = new TreeMap<>(Map.of("from", ends[0].strip()));
@@ -115,6 +126,9 @@ public final class JobForm {
         }
         if (withLink.length > 1) {
             transfer.put("link", withLink[1].strip());
+        }
+        if (withFill.length > 1) {
+            transfer.put("fill", withFill[1].strip());
         }
         return transfer.size() == 1 ? line.strip() : transfer;
     }
@@ -138,7 +152,13 @@ public final class JobForm {
         values.clear();
         loaded.clear();
         job.fields().forEach((field, value) -> {
-            String text = format(field, YamlNode.of(value)).replace("\r\n", "\n");
+            if (field.equals("checkpoint")) {
+                values.putAll(CheckpointFields.format(YamlNode.of(value)));
+                return;
+            }
+            String text = field.equals("results")
+                    ? ResultsField.format(job.study().results())
+                    : format(field, YamlNode.of(value)).replace("\r\n", "\n");
             values.put(field, text);
             loaded.put(field, new Loaded(text, value));
         });
@@ -177,7 +197,8 @@ public final class JobForm {
                         Map.entry("from", ""),
                         Map.entry("to", ARROW),
                         Map.entry("sha256", DIGEST),
-                        Map.entry("link", LINK))
+                        Map.entry("link", LINK),
+                        Map.entry("fill", FILL))
                 .flatMap(part -> ends.pairs().stream()
                         .filter(pair -> Spelling.key(pair.key()).equals(part.getKey()))
                         .map(pair -> part.getValue() + pair.value().text()))
@@ -197,6 +218,14 @@ public final class JobForm {
 
     /** Sets these fields. An empty {@code Optional} as the value clears its field. */
     void change(Map<String, Object> change) {
-        change.forEach((field, value) -> values.put(field, value instanceof Optional ? "" : value.toString()));
+        change.forEach((field, value) -> {
+            if (field.equals("checkpoint") && value instanceof Map) {
+                values.putAll(CheckpointFields.format(YamlNode.of(value)));
+            } else if (value instanceof List) {
+                values.put(field, format(field, YamlNode.of(value)));
+            } else {
+                values.put(field, value instanceof Optional ? "" : value.toString());
+            }
+        });
     }
 }

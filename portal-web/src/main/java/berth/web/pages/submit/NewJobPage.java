@@ -1,6 +1,7 @@
 package berth.web.pages.submit;
 
 import berth.application.Refusal;
+import berth.application.projects.Projects;
 import berth.application.submit.Planning;
 import berth.application.submit.Repeats;
 import berth.application.submit.Submissions;
@@ -24,6 +25,7 @@ import jakarta.inject.Named;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +56,9 @@ public class NewJobPage implements Serializable {
     Prefill prefill;
 
     @Inject
+    Projects projects;
+
+    @Inject
     ExternalContext external;
 
     private final JobForm form = new JobForm();
@@ -81,7 +86,8 @@ public class NewJobPage implements Serializable {
         planPanel = new PlanPanel(planning, repeats, limits, shared);
         String key = new Query(external).text("upload");
         attachments = new Attachments(submissions, (HttpSession) external.getSession(true), key);
-        choices = Choices.in(planning.catalogueOrEmpty());
+        choices = new HashMap<>(Choices.in(planning.catalogueOrEmpty()));
+        choices.put("project", projects.all().stream().map(Projects.View::name).toList());
         try {
             earlier = prefill.fill(form, Optional.of(attachments.upload()).filter(any -> !attachments.isResumed(key)));
             prefill.script().ifPresent(this::load);
@@ -121,7 +127,8 @@ public class NewJobPage implements Serializable {
     /** Fills the form from the draft that {@code drafts.js} has kept in the browser. */
     public void restoreDraft() {
         Map<String, String> kept = external.getRequestParameterMap();
-        form.change(Stream.concat(JobDescription.FIELDS.stream(), Stream.of("kind"))
+        form.change(Stream.of(JobDescription.FIELDS.stream(), CheckpointFields.names(), Stream.of("kind"))
+                .flatMap(names -> names)
                 .filter(field -> kept.containsKey("kept." + field))
                 .collect(Collectors.toMap(field -> field, field -> kept.getOrDefault("kept." + field, ""))));
         attachments.expect(kept);

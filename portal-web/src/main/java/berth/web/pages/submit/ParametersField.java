@@ -16,11 +16,17 @@ import java.util.stream.Collectors;
  * Reads and writes the form's field {@code parameters}. It holds a line such as {@code T: 280, 300} for each parameter,
  * or YAML, or a table, or the name of a file.
  */
-final class ParametersField {
+public final class ParametersField {
     private static final Pattern LINE = Pattern.compile("\\s*(\\w+)\\s*[:=]\\s*(\\S.*)");
     private static final Pattern YAML = Pattern.compile("\\s*([-\\[{]|\\w+\\s*:)");
 
     private ParametersField() {}
+
+    /** Reads what is to be added to a sweep. The values of its only parameter need no name. */
+    public static Object parseAdded(String text, List<String> names) {
+        boolean unnamed = names.size() == 1 && text.lines().count() == 1 && !text.matches(".*[:=].*");
+        return parse(unnamed ? names.get(0) + ": " + text : text);
+    }
 
     static Object parse(String text) {
         List<Matcher> lines =

@@ -71,7 +71,7 @@ public final class PlanPanel {
             }
             Shortlist shortlist = Shortlist.of(
                     earlier.map(old -> repeats.plan(new JobId(old.id()), old.how(), job, attachments.upload()))
-                            .orElseGet(() -> planning.plan(job)),
+                            .orElseGet(() -> planning.plan(job, attachments.upload())),
                     MAX_QUEUES);
             plan = Optional.of(shortlist.plan());
             rest = shortlist.rest();
@@ -123,7 +123,8 @@ public final class PlanPanel {
 
     public String errorOf(String field) {
         return errors.stream()
-                .filter(error -> error.field().equals(field))
+                .filter(error -> error.field().replace('.', '-').equals(field)
+                        || error.field().startsWith(field + "."))
                 .map(error -> error.message().text())
                 .collect(Collectors.joining(" "));
     }

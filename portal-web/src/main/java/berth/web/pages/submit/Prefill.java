@@ -80,7 +80,7 @@ public class Prefill {
         if (query.text("job").isEmpty()) {
             return Optional.empty();
         }
-        HistoryEntry job = jobs.own(query.jobId("job"));
+        HistoryEntry job = jobs.find(query.jobId("job"));
         Repeat how = Repeat.parse(query.text("how"));
         JobDescription before = repeats.description(job.jobId(), how);
         form.load(

@@ -1,0 +1,5 @@
+package berth.wire.users;
+
+import java.util.List;
+
+public record ProjectsJson(List<ProjectJson> projects) {}
