@@ -165,12 +165,14 @@ final class LegScenarios {
                 .strip();
         await().atMost(Portal.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
-                .untilAsserted(
-                        () -> assertThat(TestBed.run("admin", "alpha", "sacct", "-nXPa", "-o", "State", "--name", name)
-                                        .ok()
-                                        .lines()
-                                        .filter(state -> state.startsWith("CANCELLED")))
-                                .hasSize(8));
+                .until(() -> TestBed.run("admin", "alpha", "squeue", "-h", "--name", name)
+                        .ok()
+                        .isBlank());
+        assertThat(TestBed.run("admin", "alpha", "sacct", "-nXPa", "-o", "State", "--name", name)
+                        .ok()
+                        .lines()
+                        .filter(state -> !state.startsWith("CANCELLED")))
+                .hasSizeBetween(1, 2);
     }
 
     static void cancelOnThePortalOrOnTheClusterStopsAllLegs(Terminal terminal) throws Exception {

@@ -23,7 +23,8 @@ public record ResultPattern(String pattern, String file) {
 
     private static final int MAX_LENGTH = 1000;
     private static final int MAX_PROGRAM_SIZE = 1000;
-    private static final Pattern COUNTED_GROUP = Pattern.compile("\\)\\{\\d");
+    private static final java.util.regex.Pattern COUNTED_GROUP =
+            java.util.regex.Pattern.compile("\\)\\{(?:\\d+,)?(\\d+)");
 
     /** @throws BadValue if the pattern is not a regular expression of RE2, or would be slow to match */
     public static String checked(String pattern) {
@@ -34,7 +35,12 @@ public record ResultPattern(String pattern, String file) {
         }
         try {
             // Nested counts multiply, so such a pattern would take all memory just to be compiled.
-            if (COUNTED_GROUP.split(pattern, -1).length > 2 || compile(pattern).programSize() > MAX_PROGRAM_SIZE) {
+            double repeats = COUNTED_GROUP
+                    .matcher(pattern)
+                    .results()
+                    .mapToDouble(count -> Math.max(1, Double.parseDouble(count.group(1))))
+                    .reduce(1, (a, b) -> a * b);
+            if (repeats > MAX_PROGRAM_SIZE || compile(pattern).programSize() > MAX_PROGRAM_SIZE) {
                 throw new BadValue("series.repeats");
             }
         } catch (PatternSyntaxException e) {

@@ -113,6 +113,7 @@ class ImportTest {
                       --bind-to core ./solver -n 5 in.$SLURM_ARRAY_TASK_ID < in.dat > run.log
                   srun -n 1 ./tidy &
                 parameters: {TASK_ID: 3..9}
+                maxRunning: 2
                 walltime: 30 h 30 min
                 memory: 11776MiB
                 gpusPerNode: 2
@@ -127,7 +128,6 @@ class ImportTest {
                 .zipSatisfy(
                         List.of(
                                 "becomes a sweep",
-                                "%2 is dropped",
                                 "line 8, #SBATCH --qos=late",
                                 "module load late",
                                 "mpirun: stays",

@@ -444,4 +444,22 @@ class PlannerTest {
                         .chosen())
                 .isPresent();
     }
+
+    @Test
+    void walltimeThatFitsNoQueueIsOfferedInLegsThatCoverIt() {
+        JsonObject change = Json.objects(plan("walltime: 60d").toJson(), "suggestions").stream()
+                .map(each -> each.getJsonObject("change"))
+                .filter(each -> each.containsKey("checkpoint"))
+                .findFirst()
+                .orElseThrow();
+        Plan inLegs = plan("walltime: %s, checkpoint: %s".formatted(change.get("walltime"), change.get("checkpoint")));
+        assertThat(inLegs.chosen()
+                        .orElseThrow()
+                        .reservation()
+                        .orElseThrow()
+                        .walltime()
+                        .orElseThrow()
+                        .multipliedBy(change.getJsonObject("checkpoint").getInt("legs")))
+                .isGreaterThanOrEqualTo(Duration.ofDays(60));
+    }
 }

@@ -305,7 +305,7 @@ public final class Portal implements AutoCloseable {
     public JsonObject ended(String id, String state) throws Exception {
         JsonObject job = awaitJob(id, any -> false);
         assertThat(job.getString("state"))
-                .as("%s%n%s", job, file(id, "stderr.txt"))
+                .as("%s%n%s", job, job.get("runs") instanceof JsonObject ? "" : file(id, "stderr.txt"))
                 .isEqualTo(state);
         return job;
     }

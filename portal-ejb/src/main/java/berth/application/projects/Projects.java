@@ -63,6 +63,9 @@ public class Projects {
         if (store.of(callerId()).stream().filter(this::isOwn).count() >= MAX_OWNED) {
             throw new Refusal(Refusal.Kind.TOO_MANY, "project.too-many", MAX_OWNED);
         }
+        if (store.find(name).isPresent()) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "project.taken", name);
+        }
         Project project = new Project(name, callerId());
         try {
             audit.runAudited(() -> {

@@ -52,7 +52,7 @@ public record PickedNumber(List<String> lines, int line, int place, Collection<S
     /** A row is known by its number of columns, and by the word that follows its table. */
     private String patternInTable(String text) {
         int after = cellsOf(text).length - place - 1;
-        String cell = "(?:[-+]?(?:[\\d.]+(?:[eEdD][-+]?\\d+)?|(?i:nan|inf)))";
+        String cell = "[-+.\\dniNI][-+.\\w]*";
         String gap = "[ \\t,;]+";
         String row = "^[ \\t]*" + repeated(cell + gap, place) + VALUE + repeated(gap + cell, after) + "[ \\t]*";
         return row
@@ -67,7 +67,7 @@ public record PickedNumber(List<String> lines, int line, int place, Collection<S
     }
 
     private static String repeated(String pattern, int times) {
-        return times == 0 ? "" : "(?:" + pattern + "){" + times + "}";
+        return times <= 1 ? pattern.repeat(times) : "(?:" + pattern + "){" + times + "}";
     }
 
     private String patternAmongWords(String text) {

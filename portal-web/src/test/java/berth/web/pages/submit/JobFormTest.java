@@ -144,4 +144,28 @@ class JobFormTest {
         assertThat(ParametersField.parse(ParametersField.format(YamlNode.of(lists))))
                 .isEqualTo(lists);
     }
+
+    @Test
+    void resultsLegsAndFilledInputsComeBackFromTheFormUnchanged() {
+        Map<String, Object> fields = Map.of(
+                "executable",
+                "x",
+                "parameters",
+                Map.of("T", List.of("1", "2")),
+                "input",
+                List.of(Map.of("from", "in.txt", "fill", true)),
+                "results",
+                Map.of("E", Map.of("pattern", "E: (\\S+)", "file", "a b.log")),
+                "checkpoint",
+                Map.of("signal", "USR1", "legs", "3", "arguments", List.of("-in", "a b")));
+        form.change(fields);
+        JobDescription back = JobDescription.of(form.fields(errors));
+        JobDescription sent = JobDescription.of(fields);
+        assertThat(errors).isEmpty();
+        assertThat(back.program().checkpoint())
+                .isPresent()
+                .isEqualTo(sent.program().checkpoint());
+        assertThat(back.study().results()).hasSize(1).isEqualTo(sent.study().results());
+        assertThat(back.inputs()).isEqualTo(sent.inputs());
+    }
 }
