@@ -1,6 +1,7 @@
 #!/bin/bash
 # Stands in front of the real sbatch. Each order that the test leaves in ~/chaos is carried out by one call.
 chaos=~/chaos
+[[ " $* " != *' --test-only '* ]] || exec /usr/bin/sbatch "$@"
 
 take() { mv "$chaos/$1" "$chaos/$1.$$" 2>/dev/null; }
 

@@ -9,6 +9,7 @@
   <tag><tag-name>cursorPaging</tag-name><source>tags/cursorPaging.xhtml</source></tag>
   <tag><tag-name>emptyList</tag-name><source>tags/emptyList.xhtml</source></tag>
   <tag><tag-name>entryLink</tag-name><source>tags/entryLink.xhtml</source></tag>
+  <tag><tag-name>expectedStart</tag-name><source>tags/expectedStart.xhtml</source></tag>
   <tag><tag-name>feedback</tag-name><source>tags/feedback.xhtml</source></tag>
   <tag><tag-name>field</tag-name><source>tags/field.xhtml</source></tag>
   <tag><tag-name>fileList</tag-name><source>tags/fileList.xhtml</source></tag>

@@ -26,6 +26,7 @@ import berth.cli.server.RestoreCommand;
 import berth.cli.server.ServeCommand;
 import berth.cli.submit.ExtendCommand;
 import berth.cli.submit.ImportCommand;
+import berth.cli.submit.MoveCommand;
 import berth.cli.submit.PlanCommand;
 import berth.cli.submit.QueuesCommand;
 import berth.cli.submit.RepeatCommand;
@@ -64,6 +65,7 @@ import picocli.CommandLine.Command;
             CancelCommand.class,
             GetCommand.class,
             FetchCommand.class,
+            MoveCommand.class,
             ReplanCommand.class,
             ReportCommand.class,
             DescribeCommand.class,

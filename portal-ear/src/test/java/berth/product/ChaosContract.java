@@ -86,12 +86,14 @@ abstract class ChaosContract {
                     .until(() -> orders("late-copy.") == Collections.frequency(faults, Fault.LATE_COPY));
             List<String> wrong = fleet.audit();
             System.out.printf(
-                    "Chaos on %s: %d jobs and %d faults, %d of them between sbatch and the commit. %s. Wrong: %d%n",
+                    "Chaos on %s: %d jobs and %d faults, %d of them between sbatch and the commit. %s. Moved: %s. Wrong: %d%n",
                     fleet.databaseName(),
                     fleet.jobs.size(),
                     faults.size(),
                     orders("hold.") + orders("drop."),
                     fleet.query("select count(*) || ' ' || lower(state) from job group by state order by state"),
+                    fleet.query("select count(*) from closed_attempt where leg is null")
+                            .get(0),
                     wrong.size());
             assertThat(wrong).isEmpty();
         }

@@ -12,6 +12,7 @@ import berth.support.Postgres;
 import berth.support.Run;
 import berth.support.Sql;
 import berth.support.TestBed;
+import berth.text.format.Json;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,9 +28,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ final class ChaosPortals implements AutoCloseable {
         FAILS("exit 3", "failed"),
         DELETES_ALL("rm -rf ./*; echo $BERTH_JOB_ID > out", "succeeded"),
         CANCELLED("sleep 900", "cancelled"),
+        MOVED("sleep 1", "succeeded"),
         LEGS("trap exit USR1; [ $BERTH_LEG = 3 ] || { sleep 900 & wait; }", "succeeded");
 
         final String script;
@@ -138,7 +142,7 @@ final class ChaosPortals implements AutoCloseable {
             feed(
                     CLUSTERS.get(random.nextInt(2)),
                     random.nextBoolean()
-                            ? Kind.SUCCEEDS
+                            ? List.of(Kind.SUCCEEDS, Kind.MOVED).get(random.nextInt(2))
                             : List.of(Kind.values()).get(random.nextInt(Kind.values().length)));
         }
     }
@@ -153,7 +157,16 @@ final class ChaosPortals implements AutoCloseable {
                         key)
                 .getString("id");
         jobs.put(id, kind);
+        if (kind == Kind.MOVED) {
+            requestMove(id, CLUSTERS.get(1 - CLUSTERS.indexOf(cluster)));
+        }
         return id;
+    }
+
+    /** The move races the submission and the start, and goes on during the next fault. So any answer is right, and so is none. */
+    private void requestMove(String id, String cluster) {
+        Portal node = anyNode();
+        CompletableFuture<Throwable> unused = CompletableFuture.supplyAsync(() -> catchThrowable(() -> node.post("/jobs/" + id + "/move", "queue: " + cluster)), CompletableFuture.delayedExecutor(random.nextInt(1500), TimeUnit.MILLISECONDS, task -> new Thread(task).start()));
     }
 
     /** Cancels the jobs that are meant for it, wherever each has got to. */
@@ -215,7 +228,10 @@ final class ChaosPortals implements AutoCloseable {
                     && (each.getValue() == Kind.CANCELLED
                             ? runs <= (job.isNull("startedAt") ? 0 : 1)
                             : runs == (each.getValue() == Kind.LEGS ? 3 : 1)
-                                    && job.getJsonArray("attempts").size() == runs
+                                    && Json.objects(job, "attempts").stream()
+                                                    .filter(attempt -> !attempt.isNull("startedAt"))
+                                                    .count()
+                                            == runs
                                     && anyNode()
                                             .file(each.getKey(), "out")
                                             .strip()

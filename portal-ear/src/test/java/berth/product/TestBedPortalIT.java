@@ -63,6 +63,9 @@ class TestBedPortalIT {
     @Nested
     class Answers extends AnswerTests {}
 
+    @Nested
+    class Soonest extends SoonestTests {}
+
     /** This group comes last, because it presses every button of the admin. */
     @Nested
     @Order(Integer.MAX_VALUE)

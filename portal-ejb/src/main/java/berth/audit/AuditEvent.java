@@ -31,6 +31,7 @@ public class AuditEvent {
         CLUSTER_FILES,
         JOB_SUBMIT,
         JOB_CANCEL,
+        JOB_MOVE,
         JOB_FETCH,
         JOB_DELETE_FILES,
         JOB_DELETE,

@@ -10,6 +10,13 @@ package berth.batch;
  * @param stopped likewise for a cancel or a kill for memory
  * @param cancelWaiting takes the legs that still wait out of the queue
  * @param onEachNode runs its arguments once on each node of the job. It is empty if the job has only one
+ * @param launcher the name of the scheduler's own command that starts ranks, or empty text
  */
 public record LegCommands(
-        String number, String endTime, String interrupted, String stopped, String cancelWaiting, String onEachNode) {}
+        String number,
+        String endTime,
+        String interrupted,
+        String stopped,
+        String cancelWaiting,
+        String onEachNode,
+        String launcher) {}

@@ -45,7 +45,10 @@ record LegScript(Checkpoint checkpoint, RemoteJob job, LegCommands commands) {
                                 .map(time -> Long.toString(time.toSeconds()))
                                 .orElse("") + "' \"$(" + commands.endTime() + ")\"",
                 "export berth_leg_limit=$leg_limit"));
-        checkpoint.signal().ifPresent(any -> lines.add(BatchScript.writeFile("send-signal", SEND_SIGNAL)));
+        checkpoint
+                .signal()
+                .ifPresent(any -> lines.add(BatchScript.writeFile(
+                        "send-signal", "launcher=" + Bash.quote(commands.launcher()) + "\n" + SEND_SIGNAL)));
         return lines;
     }
 

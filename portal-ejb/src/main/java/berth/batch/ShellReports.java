@@ -3,6 +3,7 @@ package berth.batch;
 import berth.cluster.RemoteShell;
 import berth.description.UserEnvironment;
 import berth.description.WorkPath;
+import berth.placement.Forecast;
 import berth.scheduler.AccountReports;
 import berth.text.Message;
 import java.io.IOException;
@@ -44,6 +45,11 @@ public record ShellReports(RemoteShell shell, AccountReports ofScheduler, Listin
     @Override
     public List<OtherJob> otherJobs() throws IOException {
         return withinBudget(ofScheduler::otherJobs);
+    }
+
+    @Override
+    public List<Forecast> forecasts(List<String> batchScripts) throws IOException {
+        return ofScheduler.forecasts(batchScripts);
     }
 
     private <T> T withinBudget(IOSupplier<T> listing) throws IOException {

@@ -40,6 +40,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -177,6 +178,20 @@ public final class ShellScheduler implements Scheduler {
     public boolean seal(RemoteJob job) throws IOException {
         List<String> holders = area.seal(lastLegsFirst(List.of(job)));
         return holders.get(holders.size() - 1).equals(ControlFiles.SEAL);
+    }
+
+    @Override
+    public List<RemoteJob> sealUnstarted(List<RemoteJob> jobs) throws IOException {
+        List<String> holders = area.seal(jobs);
+        return IntStream.range(0, jobs.size())
+                .filter(i -> holders.get(i).equals(ControlFiles.SEAL))
+                .mapToObj(jobs::get)
+                .toList();
+    }
+
+    @Override
+    public void discard(List<RemoteJob> jobs) throws IOException {
+        area.discard(jobs);
     }
 
     /** In the other order, a leg could start between the seal of the one before it and its own. */

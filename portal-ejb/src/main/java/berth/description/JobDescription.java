@@ -79,6 +79,7 @@ public record JobDescription(
             "qos",
             "schedulerOptions",
             "restartable",
+            "movable",
             "checkpoint",
             "parameters",
             "maxRunning",

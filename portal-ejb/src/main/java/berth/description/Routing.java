@@ -10,6 +10,7 @@ public record Routing(
         Optional<String> account,
         Optional<String> qos,
         boolean restartable,
+        boolean movable,
         List<String> schedulerOptions) {
     /** Whether {@code queue} names this very queue, and not only its cluster. */
     public boolean names(Queue candidate) {

@@ -248,7 +248,7 @@ public abstract class HistoryEntry {
         unlistedRemarks = !deleted && text.hasRemarks();
     }
 
-    void queueChanged(String oldQueueId) {
+    protected void queueChanged(String oldQueueId) {
         text.changeQueue(oldQueueId, queueId());
     }
 

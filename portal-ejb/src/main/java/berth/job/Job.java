@@ -8,6 +8,7 @@ import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.Destination;
 import berth.job.attempt.DirectoryState;
 import berth.job.attempt.EarlierLegs;
+import berth.job.attempt.Move;
 import berth.job.attempt.NextAttempt;
 import berth.job.results.ResultValues;
 import berth.job.sweep.Sweep;
@@ -64,10 +65,16 @@ public class Job extends HistoryEntry {
     /** Whether staging may take long, so that the job must not hold up others. */
     private boolean heavy;
 
+    /** Whether Berth may move the job by itself. */
+    private boolean movable;
+
+    /** The {@link Move} that is under way, as JSON. */
+    private @Nullable String moveTo;
+
     /** Whether the job is kept back until other jobs have succeeded, and their files have been gathered. */
     private boolean held;
 
-    /** When a worker may next take the job. While it is leased, this is the end of the lease. */
+    /** When a worker may next take the job. While it is leased, this is the end of the lease, and while a scheduler has it, the time of its submission. */
     private Instant dueAt;
 
     private @Nullable String lease;
@@ -99,6 +106,7 @@ public class Job extends HistoryEntry {
         super(request, launch, destination, staging.sentBytes(), now);
         attempt = new Attempt(1, launch.remoteJob(), destination);
         heavy = staging.heavy();
+        movable = launch.job().routing().movable();
         dueAt = now;
     }
 
@@ -162,6 +170,43 @@ public class Job extends HistoryEntry {
         }
     }
 
+    /** Whether the program has not started as far as Berth knows, and nothing forbids a move. */
+    public boolean mayMove() {
+        // A restored job may have moved since its backup, and no claim guards two clusters.
+        return state().isBefore(JobState.RUNNING)
+                && !cancelRequested
+                && attempt.restoredFrom().isEmpty()
+                && earlierLegs == null;
+    }
+
+    /**
+     * Stores a move for the tracker to make. It cannot be taken back, since the old attempt may be sealed at any moment from now on.
+     *
+     * @param token that of the attempt for which the move was planned
+     */
+    public void requestMove(String token, Move move, Instant now) {
+        if (mayMove() && moveTo == null && token.equals(attempt.token())) {
+            moveTo = move.toJson();
+            addEvent(Message.of("reason.move-requested", move.destination().queueId()), now);
+        }
+    }
+
+    public boolean isMoving() {
+        return moveTo != null && mayMove();
+    }
+
+    public Optional<Move> move() {
+        return Optional.ofNullable(moveTo).filter(any -> mayMove()).map(Move::fromJson);
+    }
+
+    /** Gives up the move, because the job has started first. */
+    public void stay(Instant now) {
+        if (moveTo != null) {
+            moveTo = null;
+            addEvent(Message.of("reason.move-too-late"), now);
+        }
+    }
+
     /** Shows why a job that has not been submitted stays where it is, or stops showing it. */
     public void ownerDisabled(boolean disabled) {
         if (state().isBefore(JobState.QUEUED)) {
@@ -202,6 +247,7 @@ public class Job extends HistoryEntry {
         if (state() == JobState.STAGING_IN) {
             attempt.setSchedulerId(schedulerId);
             lease = null;
+            dueAt = now;
             advance(JobState.QUEUED, Message.of("reason.queued", schedulerId), now);
         }
     }
@@ -221,6 +267,7 @@ public class Job extends HistoryEntry {
     /** @param schedulerId that of the copy which took the claim */
     public void seenRunning(String schedulerId, Instant now) {
         if (state().isBefore(JobState.RUNNING)) {
+            stay(now);
             attempt.setSchedulerId(schedulerId);
             startedAt = now;
             advance(JobState.RUNNING, Message.of("reason.running"), now);
@@ -333,7 +380,7 @@ public class Job extends HistoryEntry {
         if (cancelRequested || !next.proof().token().equals(attempt.token()) || !isClosedBy(next)) {
             return Optional.empty();
         }
-        if (!next.remote().token().equals(attempt.nextToken())
+        if (!next.remote().token().equals(attempt.nextToken(next.destination().queueId()))
                 || !next.remote().jobId().equals(id())) {
             throw new IllegalArgumentException("The next attempt of job " + id() + " has the wrong id or token");
         }
@@ -347,7 +394,15 @@ public class Job extends HistoryEntry {
         endingReason = null;
         lease = null;
         dueAt = now;
-        enter(JobState.ACCEPTED, Message.of("reason.accepted", queueId()), now);
+        moveTo = null;
+        Optional<Message> keptBackFor = waitingFor().filter(any -> held || throttled);
+        enter(
+                JobState.ACCEPTED,
+                next.proof() instanceof Closed.Ended
+                        ? Message.of("reason.accepted", queueId())
+                        : Message.of("reason.moved", oldQueueId, queueId()),
+                now);
+        waitFor(keptBackFor);
         return Optional.of(closed);
     }
 
@@ -360,11 +415,7 @@ public class Job extends HistoryEntry {
                     && next.destination().login(ownerId()).equals(login())
                     && next.remote().area().equals(attempt.area());
         }
-        // A restored job may have moved since its backup, and no claim guards two clusters.
-        if (attempt.restoredFrom().isPresent() || held || earlierLegs != null) {
-            return false;
-        }
-        return next.proof() instanceof Closed.Sealed ? state().isBefore(JobState.RUNNING) : isSurelyUnsent();
+        return mayMove() && (next.proof() instanceof Closed.Sealed || isSurelyUnsent());
     }
 
     /**

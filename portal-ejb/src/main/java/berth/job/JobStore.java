@@ -106,11 +106,14 @@ public interface JobStore {
     /** Jobs with a known ending and all their outputs, whose working directory is still there. */
     List<Job> expired(ClusterLogin login, Instant endedBefore, Instant now, int limit);
 
-    /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled. */
+    /** A cluster's jobs that its scheduler has, and those being handed over that are to be cancelled or moved. */
     List<Job> tracked(ClusterLogin login);
 
     /** The newest jobs that the login's scheduler has. It leaves out runs of sweeps, and jobs that are to be cancelled. */
     List<Job> newestTracked(ClusterLogin login, int limit);
+
+    /** The jobs that wait and that Berth may move by itself, the oldest first. Of a sweep it has only the last runs. */
+    List<Job> movable(int jobs, int runsOfEachSweep);
 
     /** Jobs that have ended, and whose use is still to be asked for. */
     List<Job> unmeasured(ClusterLogin login, int limit);

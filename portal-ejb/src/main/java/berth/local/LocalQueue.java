@@ -40,7 +40,13 @@ final class LocalQueue implements BatchSystem {
 
     /** Only the portal starts jobs here, so a leg is queued when its turn has come, and none is left to cancel. */
     private static final LegCommands LEG_COMMANDS = new LegCommands(
-            "$2", ":", "LOCAL JOB $id CANCELLED AT ITS TIME LIMIT", "LOCAL JOB $id CANCELLED AT A REQUEST", ":", "");
+            "$2",
+            ":",
+            "LOCAL JOB $id CANCELLED AT ITS TIME LIMIT",
+            "LOCAL JOB $id CANCELLED AT A REQUEST",
+            ":",
+            "",
+            "");
 
     private record Entry(long id, String token, long cores, String seconds, String control, String leg) {
         static Entry read(Path file) throws IOException {

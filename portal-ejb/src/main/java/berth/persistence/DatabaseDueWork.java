@@ -26,7 +26,7 @@ public class DatabaseDueWork implements DueWork {
     private static final String STEP_OF_UNFINISHED_JOB = """
         case
           when state not in (ACCEPTED, STAGING_IN, QUEUED, RUNNING) then case when dueAt <= :now then 'FETCH' end
-          when state in (QUEUED, RUNNING) or cancelRequested = true then 'TRACK'
+          when state in (QUEUED, RUNNING) or cancelRequested = true or moveTo is not null then 'TRACK'
           when dueAt <= :now and %s
             then case when heavy = true then 'UPLOAD' else 'SUBMIT' end
         end""".formatted(DatabaseJobStore.MAY_BE_SUBMITTED);

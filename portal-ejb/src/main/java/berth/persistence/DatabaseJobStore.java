@@ -49,7 +49,7 @@ public class DatabaseJobStore implements JobStore {
      * submitted meanwhile.
      */
     static final String MAY_BE_SUBMITTED = """
-        cancelRequested = false and held = false and throttled = false
+        cancelRequested = false and moveTo is null and held = false and throttled = false
         and ownerId not in (select id from User where disabled = true or withdrawn = true)
         and (j.firstSweep is null or not exists (select 1 from Sweep s
           where s.firstSweep = j.firstSweep and s.runNumber = 0 and s.sweepRound >= j.sweepRound and s.cancelRequested = true))""";
@@ -134,9 +134,9 @@ public class DatabaseJobStore implements JobStore {
     @ReadsOnly
     public List<Situation.OwnJob> load() {
         return entities.createQuery("""
-        select attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt, count(*) from Job
+        select attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt, count(*), state, max(dueAt) from Job
                         where outputs = PENDING and held = false and throttled = false and endedAt is null
-                        group by attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt""", Object[].class).getResultList().stream()
+                        group by attempt.destination.cluster, attempt.destination.queue, attempt.destination.reservationJson, startedAt, state""", Object[].class).getResultList().stream()
                 .map(row -> {
                     Reservation each =
                             Reservation.fromJson(Json.parse((String) row[2]).asJsonObject());
@@ -145,7 +145,9 @@ public class DatabaseJobStore implements JobStore {
                             (String) row[1],
                             each.nodeType(),
                             each.leastCores() * (Long) row[4],
-                            Optional.ofNullable((Instant) row[3]));
+                            Optional.ofNullable((Instant) row[3]),
+                            Optional.of((Instant) row[6])
+                                    .filter(any -> !((JobState) row[5]).isBefore(JobState.QUEUED)));
                 })
                 .toList();
     }
@@ -214,7 +216,7 @@ public class DatabaseJobStore implements JobStore {
         return in(
                         login,
                         "from Job",
-                        "state in :states and (attempt.schedulerId is not null or cancelRequested = true) order by seq",
+                        "state in :states and (attempt.schedulerId is not null or cancelRequested = true or moveTo is not null) order by seq",
                         Map.of("states", ACTIVE),
                         Job.class)
                 .getResultList();
@@ -229,6 +231,25 @@ public class DatabaseJobStore implements JobStore {
         return in(login, "from Job", clauses, Map.of(), Job.class)
                 .setMaxResults(limit)
                 .getResultList();
+    }
+
+    @Override
+    @ReadsOnly
+    public List<Job> movable(int jobs, int runsOfEachSweep) {
+        String waiting =
+                "movable = true and endedAt is null and state in (ACCEPTED, STAGING_IN, QUEUED) and cancelRequested = false and held = false and throttled = false";
+        List<Job> found = new ArrayList<>(jobs("where " + waiting + " and parentId is null order by seq")
+                .setMaxResults(jobs)
+                .getResultList());
+        entities.createQuery(
+                        "select distinct parentId from Job where " + waiting + " and parentId is not null",
+                        String.class)
+                .getResultList()
+                .forEach(sweep -> found.addAll(jobs("where " + waiting + " and parentId = :sweep order by seq desc")
+                        .setParameter("sweep", sweep)
+                        .setMaxResults(runsOfEachSweep)
+                        .getResultList()));
+        return found;
     }
 
     @Override

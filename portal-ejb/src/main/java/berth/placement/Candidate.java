@@ -15,9 +15,11 @@ import berth.placement.checks.Verdict;
 import berth.text.DataSize;
 import berth.text.Message;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The result of checking a job against one queue, on the node type that suits the job best. */
 public final class Candidate {
@@ -29,6 +31,7 @@ public final class Candidate {
     private final Verdict verdict;
     private final String decidingRequirement;
     private final long walltimeLimitSeconds;
+    private final Optional<Forecast> forecast;
     private Optional<Message> keptBack;
 
     /**
@@ -36,6 +39,11 @@ public final class Candidate {
      * its checks and its reservation on demand.
      */
     public Candidate(CheckContext context, SoftwareSelection software) {
+        this(context, software, Optional.empty());
+    }
+
+    private Candidate(CheckContext context, SoftwareSelection software, Optional<Forecast> forecast) {
+        this.forecast = forecast;
         this.context = context;
         this.software = software;
         possible = context.isPossible();
@@ -151,7 +159,13 @@ public final class Candidate {
     }
 
     public List<Check> checks() {
-        return AllChecks.run(context, software);
+        List<Check> checks = AllChecks.run(context, software);
+        return forecast.flatMap(Forecast::refusal)
+                .map(cause -> Stream.concat(
+                                checks.stream(),
+                                Stream.of(new Check("scheduler", Verdict.NO, Message.of("asked.scheduler"), cause)))
+                        .toList())
+                .orElse(checks);
     }
 
     /** Returns the checks whose verdict is not "fits". */
@@ -175,7 +189,61 @@ public final class Candidate {
         return queue().freshness().isStale(context.situation().now());
     }
 
+    Candidate with(Forecast answer) {
+        Candidate answered = new Candidate(context, software, Optional.of(answer));
+        answered.keptBack = keptBack;
+        return answered;
+    }
+
+    /** Checks another job against the same queue. */
+    Candidate forJob(JobDescription other) {
+        return new QueueEvaluator(other, context.situation()).evaluate(queue());
+    }
+
+    /** Whether the job fits, and Berth may pick the queue by itself. */
+    public boolean mayBeChosen() {
+        return verdict == Verdict.FITS && keptBack.isEmpty() && possible;
+    }
+
+    /** Returns the scheduler's guess. */
+    public Optional<Instant> expectedStart() {
+        return forecast.flatMap(Forecast::start);
+    }
+
+    public Optional<Instant> expectedEnd() {
+        return expectedStart().flatMap(start -> walltime().map(start::plus));
+    }
+
+    /** Returns the wait by the scheduler's guess, which is zero if it would start the job at once. */
+    public Optional<Duration> expectedWait() {
+        return forecast.flatMap(answer -> answer.waitFrom(context.situation().now()));
+    }
+
+    /** Whether the scheduler's guess cannot have been overtaken by Berth's own jobs, which it may not have known. */
+    public boolean isForecastCurrent() {
+        return forecast.filter(answer -> answer.start().isPresent())
+                .filter(answer -> {
+                    long since = context.situation().ownCoresSince(queue(), answer.askedAt());
+                    // A scheduler that would start one job at once mostly has room for what fits on one node.
+                    return since == 0
+                            || (answer.isAtOnce()
+                                    && (hasPublishedRoom()
+                                            || since + context.packing().leastCores()
+                                                    <= nodeType().cores().orElse(0L)));
+                })
+                .isPresent();
+    }
+
+    /** Returns the scheduler's guess, or the published figure if it has not been asked. */
+    Optional<Duration> waitingTime() {
+        return forecast.isPresent() ? expectedWait() : queue().load().waitingTime();
+    }
+
     boolean startsNow() {
+        return forecast.map(answer -> answer.isAtOnce() && isForecastCurrent()).orElseGet(this::hasPublishedRoom);
+    }
+
+    private boolean hasPublishedRoom() {
         return !queue().state().equals(Optional.of("queueing"))
                 && context.situation()
                         .freeSlots(queue())

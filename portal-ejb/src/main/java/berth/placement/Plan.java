@@ -29,6 +29,16 @@ public record Plan(
                 Stream.concat(moreSuggestions.stream(), suggestions.stream()).toList());
     }
 
+    /** Whether the schedulers' guesses of the start could change the choice. */
+    public boolean hasEqualQueues() {
+        return candidates.size() > 1
+                && chosen.filter(best -> best.queue()
+                                        .id()
+                                        .equals(candidates.get(0).queue().id())
+                                && Ranking.differOnlyFromStartOn(job, best, candidates.get(1)))
+                        .isPresent();
+    }
+
     /** Returns the reason why a queue that fits was not chosen. */
     public Optional<Message> passedOver(Candidate candidate) {
         if (candidate.verdict() == Verdict.FITS && candidate.keptBack().isPresent()) {

@@ -56,6 +56,7 @@ public final class PlanAnswers {
                 candidate.queue().sourceId(),
                 candidate.verdict().toString(),
                 candidate.stale(),
+                candidate.expectedStart(),
                 plan.passedOver(candidate).map(Message::text),
                 candidate.reservation().map(PlanAnswers::reservation),
                 candidate.checks().stream()

@@ -30,8 +30,14 @@ public record Planner(Catalogue catalogue, Situation situation) {
 
     /** @param onlyQueue the id of the one queue that may be chosen, even if another is better */
     public Plan plan(JobDescription job, Optional<String> onlyQueue) {
+        return plan(job, onlyQueue, Forecasts.NONE);
+    }
+
+    public Plan plan(JobDescription job, Optional<String> onlyQueue, Forecasts forecasts) {
         checkNames(job);
-        List<Candidate> candidates = candidates(job);
+        List<Candidate> unasked = candidates(job);
+        List<Candidate> answered = forecasts.appliedTo(unasked);
+        List<Candidate> candidates = answered.equals(unasked) ? unasked : Ranking.sorted(job, answered.stream());
         Optional<Candidate> chosen = choose(
                 job,
                 onlyQueue
@@ -46,7 +52,10 @@ public record Planner(Catalogue catalogue, Situation situation) {
                 candidates,
                 chosen.map(winner -> Warnings.about(job.sizes().size(), winner, candidates, situation.now()))
                         .orElse(List.of()),
-                chosen.map(winner -> suggestions.toImprove(winner, candidates))
+                chosen.map(winner -> Stream.concat(
+                                        suggestions.toImprove(winner, candidates).stream(),
+                                        SoonerStarts.of(job, winner, forecasts))
+                                .toList())
                         .orElseGet(() -> suggestions.toFit(candidates)));
     }
 

@@ -49,11 +49,7 @@ public final class Ranking {
                 avoiding("ranking.qos", each -> each.limits().qosIsBerthsChoice()),
                 new Criterion("ranking.time-granted", each -> hasWalltime ? 0 : -seconds(each.walltime())),
                 avoiding("ranking.busy", each -> !each.startsNow()),
-                new Criterion(
-                        "ranking.wait",
-                        each -> each.startsNow()
-                                ? 0
-                                : seconds(each.queue().load().waitingTime())),
+                new Criterion("ranking.wait", each -> each.startsNow() ? 0 : seconds(each.waitingTime())),
                 avoiding("ranking.preemptible", Candidate::isPreemptible),
                 new Criterion("ranking.idle", Candidate::idleCores),
                 new Criterion("ranking.limit", Candidate::walltimeLimitSeconds));
@@ -91,12 +87,23 @@ public final class Ranking {
                 .toList();
     }
 
+    /** Whether the two fit equally well, so that the time of the start decides between them. */
+    static boolean differOnlyFromStartOn(JobDescription job, Candidate one, Candidate other) {
+        return criteriaFor(job).stream()
+                .takeWhile(criterion -> !criterion.reason().equals("ranking.busy"))
+                .allMatch(criterion ->
+                        criterion.score().applyAsLong(one) == criterion.score().applyAsLong(other));
+    }
+
     static Message whyRankedLower(JobDescription job, Candidate loser, Candidate winner) {
         int decidingIndex = Arrays.mismatch(scores(job, loser), scores(job, winner));
-        return Message.of(
-                decidingIndex < 0
-                        ? "ranking.id"
-                        : criteriaFor(job).get(decidingIndex).reason(),
-                winner.queue().id());
+        String reason = decidingIndex < 0
+                ? "ranking.id"
+                : criteriaFor(job).get(decidingIndex).reason();
+        return loser.expectedWait()
+                .filter(wait -> !wait.isZero()
+                        && List.of("ranking.busy", "ranking.wait").contains(reason))
+                .map(wait -> Message.of("ranking.later", winner.queue().id(), wait))
+                .orElseGet(() -> Message.of(reason, winner.queue().id()));
     }
 }

@@ -44,17 +44,31 @@ public record Situation(
     }
 
     public record OwnJob(
-            String cluster, String queue, Optional<String> nodeType, long cores, Optional<Instant> startedAt) {
+            String cluster,
+            String queue,
+            Optional<String> nodeType,
+            long cores,
+            Optional<Instant> startedAt,
+            Optional<Instant> submittedAt) {
+        /** For a job that no scheduler has yet, or whose submission is of no interest. */
+        public OwnJob(
+                String cluster, String queue, Optional<String> nodeType, long cores, Optional<Instant> startedAt) {
+            this(cluster, queue, nodeType, cores, startedAt, startedAt);
+        }
+
         /**
          * Whether this job takes cores that the queue still publishes as free. That includes a job in another queue on
          * the same nodes.
          */
         boolean isNotCountedIn(Queue published) {
-            return startedAt.filter(published.freshness().takenAt()::isAfter).isEmpty()
-                    && (queue.equals(published.name())
-                            || (nodeType.isPresent()
-                                    && published.nodeTypes().stream()
-                                            .anyMatch(type -> type.name().equals(nodeType))));
+            return startedAt.filter(published.freshness().takenAt()::isAfter).isEmpty() && sharesNodesWith(published);
+        }
+
+        boolean sharesNodesWith(Queue published) {
+            return queue.equals(published.name())
+                    || (nodeType.isPresent()
+                            && published.nodeTypes().stream()
+                                    .anyMatch(type -> type.name().equals(nodeType)));
         }
     }
 
@@ -76,6 +90,14 @@ public record Situation(
 
     public Optional<String> pause(Queue queue) {
         return pauses.isEmpty() ? Optional.empty() : Optional.ofNullable(pauses.get(queue.id()));
+    }
+
+    /** Returns the cores of Berth's jobs on the queue's nodes that the scheduler did not have at that time. */
+    long ownCoresSince(Queue queue, Instant time) {
+        return ownJobs.getOrDefault(queue.cluster().name(), List.of()).stream()
+                .filter(job -> job.submittedAt().filter(time::isAfter).isEmpty() && job.sharesNodesWith(queue))
+                .mapToLong(OwnJob::cores)
+                .sum();
     }
 
     Optional<Long> freeSlots(Queue queue) {

@@ -2,6 +2,7 @@ package berth.runtime;
 
 import berth.application.WorkDue;
 import berth.application.connections.Connections;
+import berth.application.submit.AutomaticMoves;
 import berth.application.users.CredentialEmails;
 import berth.application.users.ExternalUsers;
 import berth.application.users.JobEndEmails;
@@ -28,7 +29,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * Runs the work that belongs to no cluster: following sweeps and chains, sending email, and rechecking users in LDAP.
+ * Runs the work that belongs to no cluster: following sweeps and chains, moving jobs, sending email, and rechecking users in LDAP.
  * Only the leading node does it. Each node also gives up the leases of its own connections that have ended.
  */
 @Singleton
@@ -45,6 +46,7 @@ class BackgroundTasks {
     private final CredentialEmails credentialEmails;
     private final ExternalUsers externalUsers;
     private final Connections connections;
+    private final AutomaticMoves moves;
     private final NodeLeases nodeLeases;
     private final CurrentSettings settings;
     private final ThreadFactory threads;
@@ -55,6 +57,7 @@ class BackgroundTasks {
     private Instant lastRecheck = Instant.MIN;
     private boolean directoryDown;
     private Instant nextMail = Instant.MIN;
+    private Instant nextMoves = Instant.MIN;
 
     @Inject
     BackgroundTasks(
@@ -63,6 +66,7 @@ class BackgroundTasks {
             CredentialEmails credentialEmails,
             ExternalUsers externalUsers,
             Connections connections,
+            AutomaticMoves moves,
             NodeLeases nodeLeases,
             CurrentSettings settings,
             ThreadFactory threads,
@@ -72,6 +76,7 @@ class BackgroundTasks {
         this.credentialEmails = credentialEmails;
         this.externalUsers = externalUsers;
         this.connections = connections;
+        this.moves = moves;
         this.nodeLeases = nodeLeases;
         this.settings = settings;
         this.threads = threads;
@@ -80,6 +85,7 @@ class BackgroundTasks {
 
     void start() {
         repeat("studies", Duration.ofMillis(500), Duration.ofSeconds(2), sweeps::step);
+        repeat("moves", AutomaticMoves.PERIOD, AutomaticMoves.PERIOD, this::moveIfDue);
         repeat("users", RECHECK_POLL, RECHECK_POLL, this::recheckUsers);
         repeat(
                 "mail",
@@ -123,6 +129,15 @@ class BackgroundTasks {
         }
         lastRecheck = now;
         return false;
+    }
+
+    /** Each new sweep wakes all tasks, and must not make this one run more often. */
+    private boolean moveIfDue() {
+        if (clock.instant().isBefore(nextMoves)) {
+            return false;
+        }
+        nextMoves = clock.instant().plus(AutomaticMoves.PERIOD.dividedBy(2));
+        return moves.step();
     }
 
     private boolean send(JobEndEmails emails) {

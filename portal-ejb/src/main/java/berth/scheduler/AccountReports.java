@@ -1,7 +1,10 @@
 package berth.scheduler;
 
 import berth.description.UserEnvironment;
+import berth.placement.Forecast;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +37,11 @@ public interface AccountReports {
     /** Returns the login's unfinished jobs that Berth did not send. */
     default List<OtherJob> otherJobs() throws IOException {
         return List.of();
+    }
+
+    /** Asks when each of these batch scripts would start, and submits none. */
+    default List<Forecast> forecasts(List<String> batchScripts) throws IOException {
+        return Collections.nCopies(batchScripts.size(), Forecast.unknown(Instant.now()));
     }
 
     default Environments environments() throws IOException {

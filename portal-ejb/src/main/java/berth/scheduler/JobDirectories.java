@@ -33,6 +33,9 @@ public interface JobDirectories {
     /** Removes the working directory and the logs of a job that is done. The program still cannot start again. */
     void remove(RemoteJob job) throws IOException;
 
+    /** Removes what was staged for these sealed jobs, unless a later attempt uses it. The default is for a cluster that does so itself. */
+    default void discard(List<RemoteJob> jobs) throws IOException {}
+
     /** Lists up to {@code limit} files of the working directory, at any depth. */
     List<WorkFile> inventory(RemoteJob job, int limit) throws IOException;
 

@@ -30,8 +30,10 @@ public record Launch(RemoteJob remoteJob, JobDescription job, Candidate place) {
                 place);
     }
 
-    /** Returns the launch of this sweep's run with this number. */
-    public Launch run(int number, JobDescription run, String runId) {
-        return of(run, place.forRun(run), remoteJob.area(), runId, RemoteJob.tokenOfRun(remoteJob.token(), number));
+    /** Returns the launch of this sweep's run with this number, in the sweep's queue or in another. */
+    public Launch run(int number, JobDescription run, String runId, Candidate queue, String area) {
+        // The queue of a sweep that spreads was checked with exact software versions, which the run does not name.
+        Candidate sized = queue.queue().id().equals(place.queue().id()) ? place.forRun(run) : queue;
+        return of(run, sized, area, runId, RemoteJob.tokenOfRun(remoteJob.token(), number));
     }
 }

@@ -2,6 +2,7 @@ package berth.scheduler;
 
 import berth.cluster.CallCounter;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +49,17 @@ public interface Scheduler extends JobDirectories, AutoCloseable {
 
     /** Takes the job's claim, so that its program cannot start any more. Returns false if it has already started. */
     boolean seal(RemoteJob job) throws IOException;
+
+    /** Seals those of these jobs that have not started, and returns them. The others go on unharmed, with all their legs. */
+    default List<RemoteJob> sealUnstarted(List<RemoteJob> jobs) throws IOException {
+        List<RemoteJob> sealed = new ArrayList<>();
+        for (RemoteJob job : jobs) {
+            if (seal(job)) {
+                sealed.add(job);
+            }
+        }
+        return sealed;
+    }
 
     /** Seals these jobs, and stops every copy of them. */
     void cancel(List<RemoteJob> jobs) throws IOException;

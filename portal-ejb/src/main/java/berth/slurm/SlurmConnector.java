@@ -20,12 +20,6 @@ import java.util.List;
 
 /** Connects the portal to clusters with {@code scheduler: slurm}. */
 public final class SlurmConnector extends SshConnector {
-    private static final String TEST_ONLY = """
-            file=$(mktemp) && printf %s "$script" >"$file" || return
-            sbatch_for "$script" --test-only "$file"
-            status=$?
-            rm -f "$file"
-            return $status""";
 
     @Override
     public String name() {
@@ -118,7 +112,7 @@ public final class SlurmConnector extends SshConnector {
 
     @Override
     protected String testSubmission(RemoteShell shell, String batchScript) throws IOException {
-        return run(shell, Slurm.SBATCH + "script=" + Bash.quote(batchScript) + "\n" + TEST_ONLY)
+        return run(shell, TestOnly.FUNCTIONS + "test_only " + Bash.quote(batchScript))
                 .replaceFirst("(?s).*sbatch: Job \\d+ to start", "would start");
     }
 

@@ -3,6 +3,7 @@ package berth.slurm;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.job.attempt.Attempt;
+import berth.placement.Forecast;
 import berth.scheduler.AccountReports;
 import berth.shell.Bash;
 import java.io.IOException;
@@ -104,5 +105,10 @@ record SlurmReports(RemoteShell shell) implements AccountReports {
                         row.group(3),
                         row.group(4)))
                 .toList();
+    }
+
+    @Override
+    public List<Forecast> forecasts(List<String> batchScripts) throws IOException {
+        return TestOnly.forecasts(shell, batchScripts);
     }
 }

@@ -66,7 +66,8 @@ done""";
                 "oom.kill event.* (StepId=|step )$id[.]|(StepId=|Job )$id([.][a-z0-9]+)? exceeded memory limit"
                         + "|JOB $id ON [^ ]+ CANCELLED AT [^ ]+ (DUE to SIGNAL [A-Za-z ]+)?[*]{3}",
                 "timeout 20 scancel --quiet " + Slurm.waitingLegsOf(job),
-                job.reservation().jobType().usesMpi() ? ON_EACH_NODE : "");
+                job.reservation().jobType().usesMpi() ? ON_EACH_NODE : "",
+                "srun");
     }
 
     private static Directives directives(Launch launch, BatchSettings batch) {

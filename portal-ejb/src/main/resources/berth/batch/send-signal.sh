@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # LegScript.java sets "launcher".
 # send-signal SIGNAL LEG_ID [TIME PARENT ON_EACH_NODE...]. Warns the program of the time limit.
 # Launchers pass only some signals on, and stop the ranks at others. So the signal goes straight to the processes that
 # handle it, on each node. With TIME it waits until then, unless the process PARENT ends first.
@@ -19,7 +19,7 @@ find_processes() {
 handles_signal() {
   local caught blocked
   case $(<"/proc/$1/comm") in
-    mpirun* | mpiexec* | orte* | prte* | prun | srun | hydra_* | pmi_proxy | aprun | timeout | starter* | apptainer | singularity) return 1 ;;
+    mpirun* | mpiexec* | orte* | prte* | prun | "$launcher" | hydra_* | pmi_proxy | aprun | timeout | starter* | apptainer | singularity) return 1 ;;
   esac
   caught=$(status_of "$1" SigCgt) && blocked=$(status_of "$1" SigBlk) || return
   caught=$((16#${caught: -8})) blocked=$((16#${blocked: -8}))

@@ -50,7 +50,12 @@ class RoundTest {
             Plan plan = Example.plan(Example.catalogue(), "{executable: x, queue: alpha/short}");
             Launch sweep = Example.launch(plan, scheduler.area());
             List<Submission> all = IntStream.rangeClosed(1, jobs)
-                    .mapToObj(number -> sweep.run(number, plan.job(), Secrets.random(10)))
+                    .mapToObj(number -> sweep.run(
+                            number,
+                            plan.job(),
+                            Secrets.random(10),
+                            sweep.place(),
+                            sweep.remoteJob().area()))
                     .map(run -> new Submission(
                             run.remoteJob(),
                             scheduler.script(run),

@@ -149,7 +149,8 @@ class ShellSchedulerTest {
     @Test
     void cancelledRunIsSealedAtOnceAndReportedOnceItHasLeftTheQueue() throws IOException {
         Launch sweep = launch("script: 'true'");
-        Launch run = sweep.run(1, sweep.job(), "run1");
+        Launch run = sweep.run(
+                1, sweep.job(), "run1", sweep.place(), sweep.remoteJob().area());
         submit(run, Submission.Before.NOTHING);
 
         scheduler.cancel(List.of(run.remoteJob()));

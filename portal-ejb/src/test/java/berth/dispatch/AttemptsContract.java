@@ -2,10 +2,14 @@ package berth.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import berth.application.Refusal;
 import berth.application.jobs.Jobs;
+import berth.application.submit.Moves;
 import berth.application.submit.Planning;
 import berth.description.JobDescription;
+import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.job.JobState;
 import berth.job.attempt.Closed;
@@ -14,10 +18,15 @@ import berth.job.attempt.NextAttempt;
 import berth.job.sweep.SweepProgress;
 import berth.scheduler.Launch;
 import berth.scheduler.RemoteJob;
+import berth.text.Message;
 import berth.text.Secrets;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 
@@ -126,7 +135,7 @@ abstract class AttemptsContract extends TwoClustersFixture {
     }
 
     private boolean startNext(String id, TestCluster on, Closed proof) {
-        return startNext(id, on, proof, testUser.job(id).attempt().nextToken());
+        return startNext(id, on, proof, testUser.job(id).attempt().nextToken(on.name));
     }
 
     private boolean startNext(String id, TestCluster on, Closed proof, String token) {
@@ -138,5 +147,67 @@ abstract class AttemptsContract extends TwoClustersFixture {
                 new Destination(launch, on.scheduler.account(), false),
                 on.scheduler.script(launch));
         return on.store.startNextAttempt(id, next, on.clock.instant());
+    }
+
+    @Test
+    void movedJobTakesItsInputsAlongAndLeavesNoneBehind() throws Exception {
+        String id =
+                testUser.submit(twoClusters.alpha, twoClusters.script("cat in") + ", input: in", Map.of("in", "text"));
+        testUser.runSteps();
+        Path old = Path.of(testUser.job(id).remoteJob().jobDirectory());
+        assertThat(old.resolve("in")).exists();
+
+        assertThat(move(id, twoClusters.beta.name).cluster()).isEqualTo(twoClusters.beta.name);
+
+        assertThat(old).doesNotExist();
+        assertThat(twoClusters.finish(id).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(testUser.file(id, "stdout.txt")).isEqualTo("text");
+        assertThat(twoClusters.startedJobs()).containsExactly(id);
+    }
+
+    @Test
+    void jobThatStartsBeforeItsMoveStaysAndTheMoveIsRefused() throws Exception {
+        String id = job(twoClusters.alpha, "true", "name: racing");
+        testUser.runSteps();
+        twoClusters.onAlpha.run(0);
+
+        assertThatThrownBy(() -> move(id, twoClusters.beta.name)).hasMessageContaining("has started");
+
+        assertThat(twoClusters.finish(id).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(twoClusters.onBeta.copies).isEmpty();
+        assertThat(twoClusters.startedJobs()).containsExactly(id);
+    }
+
+    @Test
+    void heldJobMovesAndGoesOnWaitingButOneWithAFileOnItsClusterDoesNot() throws Exception {
+        String first = job(twoClusters.alpha, "touch made", "name: first");
+        String second = job(twoClusters.alpha, "true", "after: " + first);
+        String tied = job(twoClusters.alpha, "true", "after: %s, input: 'job:%1$s/made'".formatted(first));
+
+        assertThat(move(second, twoClusters.beta.name).waitingFor().map(Message::code))
+                .contains("waiting.job");
+        assertThatThrownBy(() -> move(tied, twoClusters.beta.name))
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.NOTHING_FITS));
+
+        assertThat(twoClusters.finish(second).cluster()).isEqualTo(twoClusters.beta.name);
+        assertThat(twoClusters.startedJobs()).startsWith(first).containsOnlyOnce(second);
+    }
+
+    /** The request waits for the tracker, so the steps run beside it. */
+    private HistoryEntry move(String id, String queue) throws Exception {
+        CompletableFuture<HistoryEntry> moved =
+                CompletableFuture.supplyAsync(() -> testUser.get(Moves.class).move(new JobId(id), Optional.of(queue)));
+        await().pollInSameThread().until(() -> {
+            if (testUser.job(id).isMoving()) {
+                twoClusters.alpha.steps.track();
+            }
+            return moved.isDone();
+        });
+        try {
+            return moved.join();
+        } catch (CompletionException e) {
+            throw (Exception) e.getCause();
+        }
     }
 }

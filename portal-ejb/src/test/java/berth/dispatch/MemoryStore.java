@@ -9,6 +9,7 @@ import berth.job.JobEvent;
 import berth.job.JobRecord;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.job.attempt.Closed;
 import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.NextAttempt;
 import berth.placement.Situation;
@@ -19,7 +20,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,7 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
     final Map<String, Job> all = new HashMap<>();
     final Map<String, Job> open = new LinkedHashMap<>();
     private final Map<String, Map.Entry<String, Instant>> nodeLeases = new HashMap<>();
-    private final IdentityHashMap<NextAttempt, Runnable> nextAttemptListeners = new IdentityHashMap<>();
+    private final Map<String, Consumer<Closed>> nextAttemptListeners = new HashMap<>();
     private JobRecord record;
 
     private static Object get(Job job, String field) {
@@ -145,13 +145,14 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
     }
 
     private static boolean isTracked(Job job) {
-        return job.state().isBefore(JobState.STAGING_OUT) && (job.schedulerId().isPresent() || job.cancelRequested());
+        return job.state().isBefore(JobState.STAGING_OUT)
+                && (job.schedulerId().isPresent() || job.cancelRequested() || get(job, "moveTo") != null);
     }
 
     private static Optional<Work> dueWorkOf(Job job, Instant now) {
         if (((Instant) get(job, "dueAt")).isAfter(now)) {
             return Optional.empty();
-        } else if (job.state().isBefore(JobState.QUEUED) && !job.cancelRequested()) {
+        } else if (job.state().isBefore(JobState.QUEUED) && !job.cancelRequested() && get(job, "moveTo") == null) {
             return Optional.of((Boolean) get(job, "heavy") ? Work.SUBMIT_HEAVY : Work.SUBMIT);
         }
         return Optional.of(Work.FETCH).filter(any -> job.state() == JobState.STAGING_OUT);
@@ -314,21 +315,21 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
         throw new UnsupportedOperationException();
     }
 
-    /** Has the listener run if this request is ever committed. */
-    void onNextAttempt(NextAttempt next, Runnable listener) {
-        nextAttemptListeners.put(next, listener);
+    /** Has the listener run if the attempt with this script is ever opened. */
+    void onNextAttempt(String script, Consumer<Closed> listener) {
+        nextAttemptListeners.put(script, listener);
     }
 
     @Override
     public boolean startNextAttempt(String id, NextAttempt next, Instant now) {
         Job job = all.get(id);
-        Runnable listener = nextAttemptListeners.remove(next);
+
         boolean started = job.startNextAttempt(next, now).isPresent();
         if (started) {
             assertThat(open).as("the open jobs").containsKey(id);
             job.takeNewEvents();
             set(job, "version", job.version() + 1);
-            listener.run();
+            nextAttemptListeners.remove(next.script()).accept(next.proof());
         }
         return started;
     }
@@ -350,6 +351,11 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
 
     @Override
     public long unfinishedOf(String ownerId) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<Job> movable(int jobs, int runsOfEachSweep) {
         throw new UnsupportedOperationException();
     }
 }

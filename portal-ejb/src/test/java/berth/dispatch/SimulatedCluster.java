@@ -69,7 +69,7 @@ final class SimulatedCluster implements BatchSystem, WorkingArea {
         boolean staged;
         boolean requeued;
         boolean endedAsPlanned;
-        boolean moveTried;
+
         int runs;
 
         Control(SimulatedJob job, PlannedEnding planned) {

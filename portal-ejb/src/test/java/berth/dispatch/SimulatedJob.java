@@ -74,8 +74,8 @@ final class SimulatedJob {
             return !(truth.endedAsPlanned && truth.planned.state == JobState.SUCCEEDED)
                     && (job.cancelRequested() || truth.runs == 0);
         } else if (reason.equals("reason.not-started") || reason.equals("reason.sealed")) {
-            // A move that has sealed an attempt can be cut short or overtaken, and the job then fails without running.
-            return truth.runs == 0 && (truth.moveTried || truth.planned == PlannedEnding.REFUSAL);
+
+            return truth.runs == 0 && truth.planned == PlannedEnding.REFUSAL;
         }
         return job.state() == truth.planned.state
                 && (truth.planned == PlannedEnding.REFUSAL ? truth.runs == 0 : truth.endedAsPlanned);

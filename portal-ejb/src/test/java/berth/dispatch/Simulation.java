@@ -15,7 +15,7 @@ import berth.job.JobState;
 import berth.job.JobStore;
 import berth.job.attempt.Closed;
 import berth.job.attempt.Destination;
-import berth.job.attempt.NextAttempt;
+import berth.job.attempt.Move;
 import berth.job.files.JobFiles;
 import berth.placement.Candidate;
 import berth.placement.Plan;
@@ -34,13 +34,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -91,8 +91,8 @@ final class Simulation {
     /** A test can break the working areas with this. */
     UnaryOperator<WorkingArea> area = UnaryOperator.identity();
 
-    /** A test can have jobs moved on a proof of a seal that was never made. */
-    boolean sealsBeforeMove = true;
+    /** The tokens of the attempts whose move was overtaken by a start, an ending or a cancel. */
+    final Set<String> overtakenMoves = new HashSet<>();
 
     private final Random random;
     private final ManualClock clock = new ManualClock();
@@ -103,6 +103,7 @@ final class Simulation {
     private int activeNode = -1;
     private boolean faultsPaused;
     private boolean dying;
+    private int scripts;
 
     Simulation(long seed, Path directory) {
         random = new Random(seed);
@@ -251,7 +252,7 @@ final class Simulation {
                 tasks.remove(0).run();
             }
             if (random.nextInt(10) == 0) {
-                startNextAttempt(faultyStore, Simulation.this::faultyScheduler);
+                startNextAttempt(faultyStore);
             }
         }
     }
@@ -273,57 +274,46 @@ final class Simulation {
                 faulty(WorkingArea.class, area.apply(cluster)), faulty(BatchSystem.class, cluster), "account");
     }
 
-    private Scheduler reliableScheduler(String name) {
-        return new ShellScheduler(area.apply(clusters.get(name)), clusters.get(name), "account");
-    }
-
-    /** Moves a job that has not started to the other cluster, or restarts one that has ended. The job may change at any point in between. */
-    private void startNextAttempt(JobStore through, Function<String, Scheduler> schedulers) {
+    /** Asks for the move of a job that has not started to the other cluster, or restarts one that has ended. The job may change at any point in between. */
+    private void startNextAttempt(JobStore through) {
         JobState state = anyOf(List.of(JobState.ACCEPTED, JobState.STAGING_IN, JobState.QUEUED, JobState.STAGING_OUT));
-        Optional<Job> chosen =
-                anyOpenJob(job -> job.state() == state && job.attempt().number() < MOST_ATTEMPTS);
+        Optional<Job> chosen = anyOpenJob(
+                job -> job.state() == state && !job.isMoving() && job.attempt().number() < MOST_ATTEMPTS);
         if (chosen.isEmpty()) {
             return;
         }
         Job job = chosen.get();
         SimulatedJob truth = jobs.get(job.id());
-        proofOfClosing(job, schedulers.apply(job.cluster())).ifPresent(proof -> {
-            boolean restart = proof instanceof Closed.Ended;
-            String cluster = restart ? job.cluster() : CLUSTERS.get(1 - CLUSTERS.indexOf(job.cluster()));
-            SimulatedCluster.Control control = newControl(truth);
-            Launch launch = launch(job.id(), job.attempt().nextToken(), cluster, control);
-            NextAttempt next = new NextAttempt(
-                    proof,
-                    launch.remoteJob(),
-                    destination(launch, restart ? job.destination().account() : anyAccount()),
-                    "");
-            // A fault may strike between the commit and the answer, so the truth is noted with the commit.
-            store.onNextAttempt(next, () -> {
-                truth.next(control, restart);
-                clusters.get(cluster).controls.put(next.remote().token(), control);
-                nextAttempts.merge(proof.getClass().getSimpleName(), 1, Integer::sum);
-            });
-            if (through.startNextAttempt(job.id(), next, clock.instant())) {
-                wake(job.id());
-            }
-        });
-    }
-
-    private Optional<Closed> proofOfClosing(Job job, Scheduler scheduler) {
+        boolean restart = state == JobState.STAGING_OUT;
+        String cluster = restart ? job.cluster() : CLUSTERS.get(1 - CLUSTERS.indexOf(job.cluster()));
+        SimulatedCluster.Control drawn = newControl(truth);
+        // Whether a job is restartable is in its description, and so stays the same.
+        SimulatedCluster.Control control =
+                (drawn.planned == PlannedEnding.REQUEUE) == job.remoteJob().restartable()
+                        ? drawn
+                        : new SimulatedCluster.Control(
+                                truth, job.remoteJob().restartable() ? PlannedEnding.REQUEUE : PlannedEnding.SUCCESS);
         String token = job.attempt().token();
-        if (job.state() == JobState.STAGING_OUT) {
-            return Optional.of(new Closed.Ended(token));
-        } else if (job.isSurelyUnsent()) {
-            return Optional.of(new Closed.NeverSent(token));
+        Launch launch = launch(job.id(), job.attempt().nextToken(cluster), cluster, control);
+        Move move = new Move(
+                destination(launch, restart ? job.destination().account() : anyAccount()),
+                "area",
+                launch.remoteJob().token(),
+                "script " + scripts++);
+        // A fault may strike between the commit and the answer, so the truth is noted with the commit.
+        store.onNextAttempt(move.script(), proof -> {
+            truth.next(control, restart);
+            clusters.get(cluster).controls.put(move.token(), control);
+            overtakenMoves.remove(token);
+            nextAttempts.merge(proof.getClass().getSimpleName(), 1, Integer::sum);
+        });
+        if (restart) {
+            through.startNextAttempt(job.id(), move.after(job.remoteJob(), new Closed.Ended(token)), clock.instant());
+        } else {
+            overtakenMoves.add(token);
+            through.update(job.id(), current -> current.requestMove(token, move, clock.instant()));
         }
-        clusters.get(job.cluster()).controls.get(token).moveTried = true;
-        try {
-            return !sealsBeforeMove || scheduler.seal(job.remoteJob())
-                    ? Optional.of(new Closed.Sealed(token))
-                    : Optional.empty();
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        wake(job.id());
     }
 
     /** Returns a copy, which goes stale as one from the database does. */
@@ -381,7 +371,7 @@ final class Simulation {
                     wake(job.id());
                 });
             }
-            case NEXT_ATTEMPT -> startNextAttempt(store, this::reliableScheduler);
+            case NEXT_ATTEMPT -> startNextAttempt(store);
         }
     }
 

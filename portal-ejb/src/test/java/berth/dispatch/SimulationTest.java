@@ -8,6 +8,7 @@ import berth.job.Job;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -52,6 +53,7 @@ class SimulationTest {
         assertThat(secondCopies).isGreaterThan(100);
         assertThat(simulation.nextAttempts).containsOnlyKeys("NeverSent", "Sealed", "Ended");
         assertThat(simulation.nextAttempts.values()).allMatch(count -> count > 100);
+        assertThat(simulation.overtakenMoves).hasSizeGreaterThan(100);
         System.out.println("Simulated: "
                 + simulation.store.all.values().stream()
                         .collect(Collectors.groupingBy(Job::state, TreeMap::new, Collectors.counting()))
@@ -68,18 +70,23 @@ class SimulationTest {
     @Test
     void withoutTheSealMovedJobsRunOnTheirOldClusterToo() throws IOException {
         Simulation simulation = new Simulation(SEED, directory);
-        simulation.sealsBeforeMove = false;
+        simulation.area = SimulationTest::withoutSeal;
         assertThat(simulation.run(500)).anyMatch(fault -> fault.contains("ran on a cluster that it was moved from"));
     }
 
     @Test
     void withoutTheSealCancelledJobsRunAllTheSame() throws IOException {
         Simulation simulation = new Simulation(SEED, directory);
-        simulation.area = real -> (WorkingArea) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {WorkingArea.class},
-                (proxy, method, arguments) ->
-                        method.getName().equals("seal") ? List.of(ControlFiles.SEAL) : method.invoke(real, arguments));
+        simulation.area = SimulationTest::withoutSeal;
         assertThat(simulation.run(3000)).anyMatch(fault -> fault.matches(".*(started after it was|is) cancelled.*"));
+    }
+
+    private static WorkingArea withoutSeal(WorkingArea real) {
+        return (WorkingArea) Proxy.newProxyInstance(
+                SimulationTest.class.getClassLoader(),
+                new Class<?>[] {WorkingArea.class},
+                (proxy, method, arguments) -> method.getName().equals("seal")
+                        ? Collections.nCopies(((List<?>) arguments[0]).size(), ControlFiles.SEAL)
+                        : method.invoke(real, arguments));
     }
 }

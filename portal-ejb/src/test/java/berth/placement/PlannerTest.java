@@ -256,11 +256,11 @@ class PlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            walltime: 72h                                      | [{"walltime":"48 h"}]
+            walltime: 72h                                      | [{"walltime":"48 h"},{"walltime":"48 h","checkpoint":{"legs":3}}]
             jobType: omp, count: 20                            | [{"count":16}]
             Job_Type: mpi, count: 2, MEMORY: 4G, queue: alpha  | [{"ranksPerNode":"auto"},{"MEMORY":"4000MiB"}]
             jobType: mpi, count: 8, memory: 6G, mpiType: openmpi | [{"ranksPerNode":"auto"},{"memory":"4000MiB"},{"count":4}]
-            walltime: 2h, queue: alpha/short                   | [{"walltime":"1 h"},{"queue":null}]
+            walltime: 2h, queue: alpha/short                   | [{"walltime":"1 h"},{"walltime":"1 h","checkpoint":{"legs":3}},{"queue":null}]
             architecture: sparc, walltime: 72h                 | []
             """)
     void suggestionsAreSmallAndNeverDropWhatTheProgramWasBuiltFor(String fields, String changes) {

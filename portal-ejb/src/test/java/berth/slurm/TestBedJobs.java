@@ -68,7 +68,12 @@ final class TestBedJobs implements AutoCloseable {
             launches.add(
                     plan.job().isSweep()
                             ? IntStream.range(0, runs.size())
-                                    .mapToObj(i -> launch.run(i + 1, runs.get(i), Secrets.random(10)))
+                                    .mapToObj(i -> launch.run(
+                                            i + 1,
+                                            runs.get(i),
+                                            Secrets.random(10),
+                                            launch.place(),
+                                            launch.remoteJob().area()))
                                     .toList()
                             : List.of(launch));
         }

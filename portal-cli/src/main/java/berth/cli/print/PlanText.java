@@ -6,6 +6,8 @@ import berth.placement.Reservation;
 import berth.text.Durations;
 import berth.wire.plans.PlanJson;
 import berth.wire.plans.ReservationJson;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class PlanText {
         if (chosen) {
             sections.add(Texts.of("choice.runs-on", plan.chosen().get()) + "\n"
                     + reservation(candidates.get(0).reservation().orElseThrow()));
+            candidates.get(0).expectedStart().ifPresent(start -> sections.add(expected(start)));
         } else {
             sections.add(candidates.isEmpty() ? Texts.of("queues.none") : Texts.of("choice.none"));
         }
@@ -52,6 +55,13 @@ public final class PlanText {
         }
         plan.suggestions().forEach(suggestion -> sections.add(Texts.of("said.suggestion", suggestion.text())));
         return String.join("\n\n", sections);
+    }
+
+    private static String expected(Instant start) {
+        long minutes = Duration.between(Instant.now(), start).plusSeconds(30).toMinutes();
+        return minutes < 1
+                ? Texts.of("choice.at-once")
+                : Texts.of("choice.expected", Durations.inWords(Duration.ofMinutes(minutes)));
     }
 
     private static List<String> reasonsAgainst(PlanJson.Candidate candidate) {

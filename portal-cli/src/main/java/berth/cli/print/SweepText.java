@@ -35,6 +35,7 @@ public final class SweepText {
 
     public static String table(List<JobJson> runs) {
         List<List<String>> rows = new ArrayList<>(List.of(Texts.columns("runs.columns")));
+        boolean spread = runs.stream().map(JobJson::queue).distinct().count() > 1;
         runs.stream()
                 .sorted(BY_NUMBER)
                 .forEach(run -> rows.add(List.of(
@@ -42,7 +43,7 @@ public final class SweepText {
                         run.id(),
                         Texts.state(run.state()),
                         values(run),
-                        (stateNote(run) + " " + filesNote(run)).strip())));
+                        ((spread ? run.queue() + " " : "") + stateNote(run) + " " + filesNote(run)).strip())));
         return TextTable.of(rows);
     }
 

@@ -20,8 +20,12 @@ public final class PlanCommand extends CatalogueCommand {
     @CommandLine.Parameters(paramLabel = "JOB", descriptionKey = "job")
     Path file;
 
+    @CommandLine.Option(names = "--ask")
+    boolean ask;
+
     @Override
     protected int run() throws IOException, InterruptedException {
+        exclude("--ask", "--ldif");
         LocalJob local = LocalJob.read(file);
         Optional<Catalogue> offline = offlineCatalogue();
         PlanJson plan;
@@ -37,7 +41,7 @@ public final class PlanCommand extends CatalogueCommand {
 
     private Reply askPortal(LocalJob local) throws IOException, InterruptedException {
         try {
-            return connect().post("/plans", local.text());
+            return connect().post(ask ? "/plans?ask=true" : "/plans", local.text());
         } catch (Failure e) {
             throw local.withLocalLines(e);
         }

@@ -74,7 +74,7 @@ public class CachedReports {
         this.threads = threads;
     }
 
-    Question<List<AccountReports.Allocation>> allocations(ClusterLogin login) {
+    public Question<List<AccountReports.Allocation>> allocations(ClusterLogin login) {
         return allocations.ask(login, login);
     }
 

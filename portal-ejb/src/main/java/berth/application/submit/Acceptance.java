@@ -8,6 +8,7 @@ import berth.description.JobDescription;
 import berth.description.Program;
 import berth.identity.Caller;
 import berth.job.HistoryEntry;
+import berth.placement.Forecasts;
 import berth.placement.Plan;
 import berth.text.DataSize;
 import berth.text.InputError;
@@ -28,6 +29,7 @@ class Acceptance {
     private final ReferenceChecks references;
     private final PlanPreparer preparer;
     private final OwnLoad load;
+    private final StartForecasts forecasts;
     private final NewJobWriter writer;
     private final Event<WorkDue> workDue;
 
@@ -37,8 +39,10 @@ class Acceptance {
             ReferenceChecks references,
             PlanPreparer preparer,
             OwnLoad load,
+            StartForecasts forecasts,
             NewJobWriter writer,
             Event<WorkDue> workDue) {
+        this.forecasts = forecasts;
         this.quotas = quotas;
         this.references = references;
         this.preparer = preparer;
@@ -53,7 +57,18 @@ class Acceptance {
     }
 
     HistoryEntry accept(Caller who, HistoryEntry.Request request, Order order) {
-        return accept(who, request, check(who, order), entry -> {});
+        CheckedOrder checked = check(who, order);
+        if (order.shownQueue().isEmpty() && !checked.waitsForOtherJobs()) {
+            askWhereItMatters(who, checked.inputs());
+        }
+        return accept(who, request, checked, entry -> {});
+    }
+
+    private void askWhereItMatters(Caller who, PlanInputs inputs) {
+        Plan unasked = inputs.with(Forecasts.NONE).plan(load.current());
+        if (unasked.hasEqualQueues()) {
+            forecasts.ask(who.id(), known -> known.appliedTo(unasked.candidates()), StartForecasts.Purpose.SUBMISSION);
+        }
     }
 
     /**
@@ -64,7 +79,7 @@ class Acceptance {
     HistoryEntry accept(
             Caller who, HistoryEntry.Request request, CheckedOrder order, Consumer<HistoryEntry> beforeStoring) {
         HistoryEntry accepted;
-        try (OwnLoad.Booking booking = load.book(order::plan, order.immediateJobs())) {
+        try (OwnLoad.Booking booking = load.book(order::planToSubmit, order.immediateJobs())) {
             ClusterLogin login = preparer.loginFor(who, booking.plan());
             accepted = writer.write(request, order, booking.plan(), login, beforeStoring);
             booking.confirm();

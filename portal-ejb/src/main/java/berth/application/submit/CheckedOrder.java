@@ -3,6 +3,7 @@ package berth.application.submit;
 import berth.application.files.Upload;
 import berth.description.JobDescription;
 import berth.placement.FillAdvice;
+import berth.placement.Forecasts;
 import berth.placement.Plan;
 import berth.placement.Situation;
 import java.util.List;
@@ -29,6 +30,14 @@ record CheckedOrder(
         return advice.addedTo(
                 inputs.withWarningsFirst(retry.map(SweepRetry::warning).stream().toList())
                         .plan(load));
+    }
+
+    /** Where all schedulers have refused a trial, the real submission has the last word. */
+    Plan planToSubmit(Map<String, List<Situation.OwnJob>> load) {
+        Plan plan = plan(load);
+        return plan.chosen().isPresent()
+                ? plan
+                : new CheckedOrder(inputs.with(Forecasts.NONE), upload, runs, filled, advice, retry).plan(load);
     }
 
     boolean waitsForOtherJobs() {

@@ -4,10 +4,12 @@ import berth.application.AuditRecorder;
 import berth.application.Clusters;
 import berth.application.Refusal;
 import berth.application.files.Upload;
+import berth.application.users.Logins;
 import berth.audit.AuditEvent;
 import berth.cluster.ClusterLogin;
 import berth.description.FileLocation;
 import berth.description.JobDescription;
+import berth.identity.UserId;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobRecord;
@@ -18,9 +20,10 @@ import berth.job.files.JobFiles;
 import berth.job.files.JobInputLinker;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
+import berth.placement.Candidate;
 import berth.placement.Plan;
+import berth.placement.SweepSpread;
 import berth.scheduler.Launch;
-import berth.scheduler.Scheduler;
 import berth.settings.DurableFiles;
 import berth.text.DataSize;
 import berth.text.InvalidInput;
@@ -30,9 +33,12 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -54,7 +60,17 @@ class NewJobWriter {
     private record Unsaved(HistoryEntry entry, Runnable save) {}
 
     /** A plan with the ids, tokens and login that it has been given. A single job has no {@code runs}. */
-    private record Placed(Plan plan, Scheduler scheduler, ClusterLogin login, Launch launch, List<Launch> runs) {
+    private record Placed(
+            Plan plan, Map<String, SchedulerLookup> schedulers, ClusterLogin login, Launch launch, List<Launch> runs) {
+        SchedulerLookup schedulerOf(Launch each) {
+            return Objects.requireNonNull(
+                    schedulers.get(each.place().queue().cluster().name()));
+        }
+
+        String scriptOf(Launch each) {
+            return schedulerOf(each).scheduler().script(each);
+        }
+
         String id() {
             return launch.remoteJob().jobId();
         }
@@ -64,16 +80,17 @@ class NewJobWriter {
         }
 
         Destination destinationOf(Launch each) {
-            return new Destination(each, scheduler.account(), login.person().isPresent());
+            return schedulerOf(each).destinationOf(each);
         }
 
         /** A sweep has no script of its own, so its record shows that of its first run. */
         JobRecord record() {
-            return new JobRecord(id(), plan, scheduler.script(runs.isEmpty() ? launch : runs.get(0)));
+            return new JobRecord(id(), plan, scriptOf(runs.isEmpty() ? launch : runs.get(0)));
         }
     }
 
     private final Clusters clusters;
+    private final Logins logins;
     private final JobFiles files;
     private final Supplier<JobInputLinker> linkers;
     private final JobStore store;
@@ -84,6 +101,7 @@ class NewJobWriter {
     @Inject
     NewJobWriter(
             Clusters clusters,
+            Logins logins,
             JobFiles files,
             Supplier<JobInputLinker> linkers,
             JobStore store,
@@ -91,6 +109,7 @@ class NewJobWriter {
             AuditRecorder audit,
             Clock clock) {
         this.clusters = clusters;
+        this.logins = logins;
         this.files = files;
         this.linkers = linkers;
         this.store = store;
@@ -105,7 +124,7 @@ class NewJobWriter {
             Plan plan,
             ClusterLogin login,
             Consumer<HistoryEntry> beforeStoring) {
-        Placed placed = place(plan, login, order.runs());
+        Placed placed = place(plan, login, order.runs(), new UserId(request.ownerId()));
         JobRecord record = placed.record();
         List<Path> directories = placed.all()
                 .map(launch -> files.root().resolve(launch.remoteJob().jobId()))
@@ -133,13 +152,19 @@ class NewJobWriter {
         }
     }
 
-    private Placed place(Plan plan, ClusterLogin login, List<NewRun> runs) {
+    private Placed place(Plan plan, ClusterLogin login, List<NewRun> runs, UserId owner) {
         SchedulerLookup found = SchedulerLookup.of(clusters, login);
         Launch launch = Launch.of(plan, found.area(), Secrets.random(ID_LENGTH), Secrets.random(Attempt.TOKEN_LENGTH));
-        List<Launch> runLaunches = runs.stream()
-                .map(run -> launch.run(run.number(), run.job(), Secrets.random(ID_LENGTH)))
-                .toList();
-        return new Placed(plan, found.scheduler(), login, launch, runLaunches);
+        Map<String, SchedulerLookup> schedulers = new HashMap<>(Map.of(login.cluster(), found));
+        List<Candidate> places = SweepSpread.ofRuns(SweepSpread.placesOf(plan), runs.size());
+        List<Launch> runLaunches = new ArrayList<>();
+        for (NewRun run : runs) {
+            Candidate place = places.get(runLaunches.size());
+            SchedulerLookup there = schedulers.computeIfAbsent(
+                    place.queue().cluster().name(), name -> SchedulerLookup.of(clusters, logins.loginFor(owner, name)));
+            runLaunches.add(launch.run(run.number(), run.job(), Secrets.random(ID_LENGTH), place, there.area()));
+        }
+        return new Placed(plan, schedulers, login, launch, runLaunches);
     }
 
     /** Returns the size of the inputs. A held job gets the files of other jobs only when it is released. */
@@ -191,7 +216,7 @@ class NewJobWriter {
             if (sweep.maxRunning().isPresent()) {
                 run.throttle();
             }
-            runs.put(run, new JobRecord(launch, placed.scheduler().script(launch)));
+            runs.put(run, new JobRecord(launch, placed.scriptOf(launch)));
         }
         return new Unsaved(sweep, () -> sweeps.add(sweep, record, runs, retried.map(Sweep::id)));
     }

@@ -2,9 +2,11 @@ package berth.application.submit;
 
 import berth.catalogue.Catalogue;
 import berth.description.JobDescription;
+import berth.placement.Forecasts;
 import berth.placement.Plan;
 import berth.placement.Planner;
 import berth.placement.Situation;
+import berth.placement.SweepSpread;
 import berth.text.Message;
 import java.time.Instant;
 import java.util.List;
@@ -27,15 +29,24 @@ record PlanInputs(
         Instant now,
         Map<String, Situation.Login> logins,
         Map<String, String> pauses,
+        Forecasts forecasts,
         List<Message> warnings) {
     Plan plan(Map<String, List<Situation.OwnJob>> load) {
-        return new Planner(catalogue, new Situation(now, Optional.of(logins), load, pauses))
-                .plan(job, onlyQueue)
+        return SweepSpread.explained(new Planner(catalogue, new Situation(now, Optional.of(logins), load, pauses))
+                        .plan(job, onlyQueue, forecasts))
                 .with(warnings, List.of());
+    }
+
+    PlanInputs with(Forecasts other) {
+        return new PlanInputs(job, onlyQueue, catalogue, now, logins, pauses, other, warnings);
+    }
+
+    PlanInputs with(JobDescription other) {
+        return new PlanInputs(other, onlyQueue, catalogue, now, logins, pauses, forecasts, warnings);
     }
 
     PlanInputs withWarningsFirst(List<Message> first) {
         List<Message> all = Stream.concat(first.stream(), warnings.stream()).toList();
-        return new PlanInputs(job, onlyQueue, catalogue, now, logins, pauses, all);
+        return new PlanInputs(job, onlyQueue, catalogue, now, logins, pauses, forecasts, all);
     }
 }

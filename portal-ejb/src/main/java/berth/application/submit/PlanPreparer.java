@@ -9,6 +9,7 @@ import berth.catalogue.Catalogue;
 import berth.cluster.ClusterLogin;
 import berth.description.JobDescription;
 import berth.identity.Caller;
+import berth.identity.UserId;
 import berth.placement.Candidate;
 import berth.placement.Plan;
 import berth.placement.Situation;
@@ -29,6 +30,7 @@ class PlanPreparer {
     private final Logins logins;
     private final ReferenceChecks references;
     private final CurrentSettings settings;
+    private final StartForecasts forecasts;
     private final Clock clock;
 
     @Inject
@@ -38,7 +40,9 @@ class PlanPreparer {
             Logins logins,
             ReferenceChecks references,
             CurrentSettings settings,
+            StartForecasts forecasts,
             Clock clock) {
+        this.forecasts = forecasts;
         this.catalogues = catalogues;
         this.pauses = pauses;
         this.logins = logins;
@@ -65,7 +69,27 @@ class PlanPreparer {
             Caller who, JobDescription job, Optional<String> onlyQueue, Map<String, Situation.Login> usable) {
         Catalogue catalogue = catalogue();
         return new PlanInputs(
-                references.checked(who, job), onlyQueue, catalogue, clock.instant(), usable, pauses(), List.of());
+                references.checked(who, job),
+                onlyQueue,
+                catalogue,
+                clock.instant(),
+                usable,
+                pauses(),
+                forecasts.known(who.id()),
+                List.of());
+    }
+
+    /** Prepares a plan for a job that has been accepted, and whose references were checked then. */
+    PlanInputs prepareAgain(UserId owner, boolean isAdmin, JobDescription job) {
+        return new PlanInputs(
+                job,
+                Optional.empty(),
+                catalogue(),
+                clock.instant(),
+                usableLogins(owner, isAdmin),
+                pauses(),
+                forecasts.known(owner),
+                List.of());
     }
 
     Catalogue catalogue() {
@@ -77,8 +101,12 @@ class PlanPreparer {
     }
 
     private Map<String, Situation.Login> usableLogins(Caller who) {
-        Map<String, Situation.Login> usable = logins.usableBy(who.id());
-        if (!who.isAdmin()) {
+        return usableLogins(who.id(), who.isAdmin());
+    }
+
+    private Map<String, Situation.Login> usableLogins(UserId user, boolean isAdmin) {
+        Map<String, Situation.Login> usable = logins.usableBy(user);
+        if (!isAdmin) {
             settings.get().adminsOnlyClusters().forEach(usable::remove);
         }
         return usable;

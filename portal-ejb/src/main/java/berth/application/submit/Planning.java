@@ -9,6 +9,7 @@ import berth.description.JobDescription;
 import berth.identity.Caller;
 import berth.identity.User;
 import berth.job.JobStore;
+import berth.placement.Forecasts;
 import berth.placement.Plan;
 import berth.scheduler.Launch;
 import berth.text.InvalidInput;
@@ -55,6 +56,9 @@ public class Planning {
     @Inject
     ReferenceChecks references;
 
+    @Inject
+    StartForecasts forecasts;
+
     @PermitAll
     public Readiness readiness() {
         boolean hasCatalogue = catalogues.current().isPresent();
@@ -80,17 +84,43 @@ public class Planning {
         return preparer.pauses();
     }
 
-    /** @throws InvalidInput also if a job in {@code after} has failed, since this job would be cancelled at once */
+    /**
+     * Plans from what is published.
+     *
+     * @throws InvalidInput also if a job in {@code after} has failed, since this job would be cancelled at once
+     */
     public Plan plan(JobDescription job) {
-        Plan plan = preparer.prepare(caller, job, Optional.empty()).plan(load.current());
+        return plan(job, Forecasts.NONE);
+    }
+
+    private Plan plan(JobDescription job, Forecasts known) {
+        Plan plan = preparer.prepare(caller, job, Optional.empty()).with(known).plan(load.current());
         references.dependenciesOf(job).requireNoneFailed();
         return plan;
     }
 
-    /** Does as {@link #plan(JobDescription)}, and also looks into the files that are sent with the job. */
-    public Plan plan(JobDescription job, Upload upload) {
+    /**
+     * Does as {@link #plan(JobDescription)}, and also looks into the files that are sent with the job.
+     *
+     * @param withAnswers whether to use what the schedulers have said so far
+     */
+    public Plan plan(JobDescription job, Upload upload, boolean withAnswers) {
         FilledInputs.check(job, upload);
-        return upload.fillAdviceFor(job).addedTo(plan(job));
+        return upload.fillAdviceFor(job)
+                .addedTo(plan(job, withAnswers ? forecasts.known(caller.id()) : Forecasts.NONE));
+    }
+
+    /**
+     * Asks the schedulers of the best candidates when they would start the job.
+     *
+     * @return whether an answer is still on its way
+     */
+    public boolean ask(JobDescription job, boolean waits) {
+        PlanInputs inputs = preparer.prepare(caller, job, Optional.empty());
+        return forecasts.ask(
+                caller.id(),
+                known -> inputs.with(known).plan(load.current()),
+                waits ? StartForecasts.Purpose.PLAN : StartForecasts.Purpose.FORM);
     }
 
     /**

@@ -146,6 +146,13 @@ public record ShellArea(ClusterSession session, IOSupplier<String> directory, St
     }
 
     @Override
+    public void discard(List<RemoteJob> jobs) throws IOException {
+        String script =
+                jobs.stream().map(job -> "discard " + directories(job) + "\n").collect(Collectors.joining());
+        shell().run(CLEANUP + script + "attempt true", payload -> {}, Reply::succeeded, StageIn.COPY_TIMEOUT);
+    }
+
+    @Override
     public void remove(RemoteJob job) throws IOException {
         shell().run(
                         CLEANUP + "attempt remove " + directories(job),

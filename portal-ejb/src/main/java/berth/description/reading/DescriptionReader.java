@@ -127,6 +127,7 @@ public final class DescriptionReader {
                         fields.text("account", DescriptionReader::schedulerWord),
                         fields.text("qos", DescriptionReader::schedulerWord),
                         fields.text("restartable", FieldReader::flag).orElse(false),
+                        fields.text("movable", FieldReader::flag).orElse(false),
                         fields.list("schedulerOptions", node -> node.text().strip())),
                 parameters,
                 chain(fields),

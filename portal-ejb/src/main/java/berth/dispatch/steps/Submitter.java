@@ -85,6 +85,11 @@ public final class Submitter {
                     && admissions.containsKey(stored.attempt().token())) {
                 toCancel.add(stored.remoteJob());
             }
+            jobs.stream()
+                    .filter(sent -> stored.attempt().number() > 1
+                            && sent.id().equals(stored.id())
+                            && !sent.attempt().token().equals(stored.attempt().token()))
+                    .forEach(movedMeanwhile -> toCancel.add(movedMeanwhile.remoteJob()));
         }
         for (Map.Entry<Job, SubmitResult> each : notTaken.entrySet()) {
             Job job = each.getKey();
@@ -144,10 +149,14 @@ public final class Submitter {
             Outcome outcome = admission instanceof SubmitResult.Refused refused
                     ? new Outcome(JobState.FAILED, refused.reason())
                     : new Outcome(JobState.LOST, Message.of("reason.untraceable"));
-            Job stored = lease.update(
-                    job,
-                    current -> current.endUnstarted(
-                            current.cancelRequested() ? Outcome.CANCELLED : outcome, clock.instant()));
+            Job stored = lease.update(job, current -> {
+                if (current.isMoving()) {
+                    // The refusal may be the seal of the move.
+                    current.postpone(Message.of("waiting.confirmation"), clock.instant());
+                } else {
+                    current.endUnstarted(current.cancelRequested() ? Outcome.CANCELLED : outcome, clock.instant());
+                }
+            });
             LOG.info("Job {} is {}: {}", job.id(), stored.state(), stored.reason());
         } else {
             // The seal failed, so the copy of an earlier send has started. The next send finds its claim.

@@ -45,7 +45,7 @@ public final class Tracker {
     private static final int NEWEST = 20;
 
     /** Each seal starts a process, so one script for a whole sweep could outlast the time limit of a remote call. */
-    private static final int CANCEL_BATCH = 1000;
+    static final int CANCEL_BATCH = 1000;
 
     private static final Log LOG = new Log(Tracker.class);
 
@@ -62,6 +62,7 @@ public final class Tracker {
     private final Scheduler scheduler;
     private final JobStore store;
     private final Clock clock;
+    private final Mover mover;
     private final Map<String, Memory> memories = new HashMap<>();
     private volatile Instant nextPing = Instant.MIN;
     private volatile boolean busy;
@@ -72,6 +73,7 @@ public final class Tracker {
         this.scheduler = scheduler;
         this.store = store;
         this.clock = clock;
+        mover = new Mover(scheduler, store, clock);
     }
 
     /** Why the cluster did not answer in the last round, if it did not. */
@@ -185,21 +187,25 @@ public final class Tracker {
 
     private boolean cancelAndObserve(List<Job> jobs, Instant now) throws IOException {
         Optional<Message> cancelProblem = cancel(jobs, now);
+        Optional<Message> moveProblem = withdraw(jobs);
         Scheduler.Round round =
                 scheduler.observe(jobs.stream().map(Job::remoteJob).toList());
         outage = round.trouble();
         Optional<Message> outageProblem = outage.map(ConnectionLoss::by);
+        boolean moved = mover.finish(jobs, round.byToken());
         JobUpdates updates = new JobUpdates(store);
         for (Job job : jobs) {
             try {
                 Consumer<Job> change = changeFor(
                         job,
-                        Optional.ofNullable(round.byToken().get(job.remoteJob().token())),
+                        Optional.ofNullable(round.byToken().get(job.remoteJob().token()))
+                                .filter(seen -> !job.isMoving() || showsStart(seen)),
                         now);
                 updates.add(
                         job,
-                        change.andThen(current -> current.setTrackingProblem(
-                                outageProblem.or(() -> cancelProblem.filter(any -> job.cancelRequested())))));
+                        change.andThen(current -> current.setTrackingProblem(outageProblem
+                                .or(() -> cancelProblem.filter(any -> job.cancelRequested()))
+                                .or(() -> moveProblem.filter(any -> job.isMoving())))));
             } catch (IOException e) {
                 // A seal that fails, as on a full disk, holds up only its own job.
                 updates.add(
@@ -208,7 +214,21 @@ public final class Tracker {
                                 current.setTrackingProblem(Optional.of(Message.of("waiting.control", Causes.of(e)))));
             }
         }
-        return updates.flush();
+        return updates.flush() || moved;
+    }
+
+    private Optional<Message> withdraw(List<Job> jobs) {
+        try {
+            mover.withdraw(jobs);
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(Message.of("waiting.control", Causes.of(e)));
+        }
+    }
+
+    /** Any other news of a job that is moving may be the work of the move. A sealed copy that starts only exits. */
+    private static boolean showsStart(Observation seen) {
+        return seen instanceof Observation.LegEnded || (seen instanceof Observation.Ended ended && ended.started());
     }
 
     /** A cancel that fails must not keep the other jobs from being followed. */

@@ -96,9 +96,14 @@ public class Attempt {
         return leg == null || legLimit == null ? Optional.empty() : Optional.of(new Leg(leg, legLimit));
     }
 
-    /** The next token is a digest and not random, so that a job restored from a backup meets the same claim again. */
-    public String nextToken() {
-        return Secrets.sha256(token).substring(0, TOKEN_LENGTH);
+    /** The next token is a digest and not random, so that a job restored from a backup meets the same claim again.
+     * Runs that go to one queue keep a common prefix and their numbers, so that they can be an array there too.
+     */
+    public String nextToken(String queueId) {
+        String[] parts = token.split("-", 2);
+        return parts.length == 1
+                ? Secrets.sha256(token).substring(0, TOKEN_LENGTH)
+                : Secrets.sha256(parts[0] + queueId).substring(0, TOKEN_LENGTH) + "-" + parts[1];
     }
 
     public RemoteJob remoteJob(String jobId) {

@@ -5,9 +5,11 @@ import berth.cluster.ClusterLogin;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
 import berth.text.format.Json;
+import jakarta.json.JsonObject;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Transient;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The queue that a plan chose, the login that reaches it, and what is reserved there. */
@@ -27,7 +29,6 @@ public class Destination {
 
     /** The scheduler account that is charged. It is null if Berth does not know it. */
     @Column(name = "charged_account")
-    @SuppressWarnings("UnusedVariable") // A query reads it.
     private @Nullable String chargedAccount;
 
     @Column(name = "reservation")
@@ -47,6 +48,33 @@ public class Destination {
         this.personal = personal;
         this.chargedAccount = launch.place().chargedAccount().orElse(null);
         this.reservationJson = launch.remoteJob().reservation().toJson().toString();
+    }
+
+    JsonObject toJson() {
+        return Json.object(
+                "cluster",
+                cluster,
+                "queue",
+                queue,
+                "account",
+                account,
+                "personal",
+                personal,
+                "chargedAccount",
+                Optional.ofNullable(chargedAccount),
+                "reservation",
+                reservationJson);
+    }
+
+    static Destination fromJson(JsonObject json) {
+        Destination read = new Destination();
+        read.cluster = json.getString("cluster");
+        read.queue = json.getString("queue");
+        read.account = json.getString("account");
+        read.personal = json.getBoolean("personal");
+        read.chargedAccount = json.isNull("chargedAccount") ? null : json.getString("chargedAccount");
+        read.reservationJson = json.getString("reservation");
+        return read;
     }
 
     public String cluster() {

@@ -48,6 +48,13 @@ public class Sweep extends HistoryEntry {
         remark(previous.labels(), previous.notes());
     }
 
+    /** Shows the queue that its waiting runs have moved to. */
+    public void movedTo(Destination next) {
+        String oldQueueId = queueId();
+        destination = next;
+        queueChanged(oldQueueId);
+    }
+
     /** Takes this sweep off the history, where its retry is listed in its place. */
     public void retried() {
         if (!isListed()) {

@@ -61,6 +61,8 @@ public final class Dump {
 
     private static final int SENDS_RENAMED_IN = 11;
 
+    private static final int MOVES_ADDED_IN = 15;
+
     private Dump() {}
 
     /** A restored job may have been submitted after the backup. So it gets an open send, and is looked for on its cluster first. */
@@ -165,6 +167,14 @@ public final class Dump {
         try (PreparedStatement hold = database.prepareStatement(holdStatement(Schema.versionOf(database)))) {
             hold.setObject(1, ColumnKind.time(Engine.of(database)).parameter(header.getJsonString("takenAt")));
             hold.executeUpdate();
+        }
+        if (Schema.versionOf(database) >= MOVES_ADDED_IN) {
+            // A job that was queued may have moved since, and its old cluster then shows no sign of where it went.
+            try (PreparedStatement stay = database.prepareStatement(
+                    "update job set move_to = null, restored_from = coalesce(restored_from, ?) where state in ('ACCEPTED', 'STAGING_IN', 'QUEUED')")) {
+                stay.setObject(1, ColumnKind.time(Engine.of(database)).parameter(header.getJsonString("takenAt")));
+                stay.executeUpdate();
+            }
         }
     }
 

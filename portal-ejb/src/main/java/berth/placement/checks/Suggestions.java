@@ -322,19 +322,12 @@ public final class Suggestions {
     }
 
     private static Suggestion suggestion(Map<String, Object> change, Candidate outcome) {
-        List<Message> steps = change.entrySet().stream()
-                .map(entry -> entry.getValue() instanceof Optional
-                        ? Message.of("suggestion.remove", entry.getKey())
-                        : Message.of(
-                                "suggestion.set",
-                                entry.getKey(),
-                                entry.getValue().toString()))
-                .toList();
+
         String code = outcome.verdict() == Verdict.FITS ? "suggestion.fits" : "suggestion.unknown";
         return new Suggestion(
                 Message.of(
                         code,
-                        steps,
+                        Suggestion.stepsOf(change),
                         outcome.queue().id(),
                         outcome.reservation().orElseThrow().summary()),
                 change);

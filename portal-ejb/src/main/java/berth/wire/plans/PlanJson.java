@@ -2,6 +2,7 @@ package berth.wire.plans;
 
 import jakarta.json.JsonObject;
 import jakarta.json.bind.annotation.JsonbPropertyOrder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,13 +15,18 @@ import java.util.Optional;
 @JsonbPropertyOrder({"chosen", "candidates", "warnings", "suggestions"})
 public record PlanJson(
         Optional<String> chosen, List<Candidate> candidates, List<WarningJson> warnings, List<Suggestion> suggestions) {
-    /** @param passedOver why this queue was not chosen, although it fits */
-    @JsonbPropertyOrder({"queue", "sourceId", "verdict", "stale", "passedOver", "reservation", "checks"})
+    /**
+     * @param expectedStart the scheduler's guess, if it was asked
+     * @param passedOver why this queue was not chosen, although it fits
+     */
+    @JsonbPropertyOrder({"queue", "sourceId", "verdict", "stale", "expectedStart", "passedOver", "reservation", "checks"
+    })
     public record Candidate(
             String queue,
             String sourceId,
             String verdict,
             boolean stale,
+            Optional<Instant> expectedStart,
             Optional<String> passedOver,
             Optional<ReservationJson> reservation,
             List<Check> checks) {}

@@ -20,6 +20,13 @@ remove() {
     rm -rf -- "$1"/{,leg.*/}{start,functions,program,berth-container,send-signal,signalled,stdout.txt,stderr.txt,exit.new,alias,times,claim.??????}
 }
 
+# discard CONTROL WORK. For a sealed attempt. A later attempt in the same directory has linked its own logs there.
+# The directory goes by one rename, so that such an attempt never finds a part of it.
+discard() {
+  [ ! "$2/stdout.txt" -ef "$1/stdout.txt" ] || mv -T "$2" "$1/discarded"
+  remove "$1" "$1/discarded"
+} 2>/dev/null
+
 # A file may be removed if "by_name" has its name with its digest, or if "renamed" has its digest.
 declare -A size_of=() by_name=() renamed=() sizes=()
 stored=()

@@ -62,6 +62,7 @@ properties:
   qos: {type: [string, number], description: "The scheduler's quality of service."}
   schedulerOptions: {type: *words, items: *word, description: "The scheduler's own options, such as --reservation=course."}
   restartable: {enum: *flags, default: false, description: Lets the scheduler run the job again after a node failure or preemption.}
+  movable: {enum: *flags, default: false, description: "Lets Berth move the job while it waits, to a queue that can start it clearly sooner."}
   checkpoint:
     description: Lets the job go on in further legs, each with its walltime.
     type: object

@@ -26,6 +26,8 @@ paths:
       tags: [plans]
       operationId: planJob
       summary: "Where a job would run, and why not elsewhere. Files that are sent with it are checked, and not kept"
+      parameters:
+        - {name: ask, in: query, schema: {type: boolean}, description: Also asks the schedulers of the best candidates when they would start it}
       requestBody: {$ref: "#/components/requestBodies/Submission"}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
@@ -251,7 +253,7 @@ paths:
         - $ref: "#/components/parameters/conditions"
         - $ref: "#/components/parameters/sortColumn"
       responses:
-        "200": {description: OK, content: {text/csv: {schema: {type: string}}}}
+        "200": {description: OK, content: {text/csv: {}}}
         default: {$ref: "#/components/responses/Problem"}
   /projects:
     get:
@@ -293,6 +295,19 @@ paths:
       summary: "Removes a member of your project, or yourself from another"
       responses:
         "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/move:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      tags: [jobs]
+      operationId: moveJob
+      summary: "Moves a job that has not started, or such runs of a sweep, to another queue. It keeps its id"
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {queue: {type: string, description: "A cluster or a queue. Without it, the best other"}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/replan:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -1006,12 +1021,13 @@ components:
         suggestions: {type: array, items: {$ref: "#/components/schemas/Suggestion"}}
     Candidate:
       type: object
-      required: [queue, sourceId, verdict, stale, passedOver, reservation, checks]
+      required: [queue, sourceId, verdict, stale, expectedStart, passedOver, reservation, checks]
       properties:
         queue: {type: string}
         sourceId: {type: string}
         verdict: {$ref: "#/components/schemas/Verdict"}
         stale: {type: boolean}
+        expectedStart: {type: [string, "null"], format: date-time, description: "The scheduler's guess, if it was asked"}
         passedOver: {type: [string, "null"], description: Why a queue that fits lost}
         reservation: {oneOf: [{$ref: "#/components/schemas/Reservation"}, {type: "null"}]}
         checks: {type: array, items: {$ref: "#/components/schemas/Check"}}

@@ -2,7 +2,22 @@
 window.jobForm = (() => {
   const byId = (id) => document.getElementById(id);
   const REPLAN_DELAY_MS = 250;
+  const ASK_DELAY_MS = 700;
+  const MAX_ASKS = 30;
   let replanTimer;
+  let askTimer;
+  let asks = 0;
+
+  /* The schedulers are asked once the plan has stood for a moment, and so not at each key. */
+  function askAgainIf(wanted) {
+    clearTimeout(askTimer);
+    if (wanted && asks++ < MAX_ASKS) askTimer = setTimeout(() => askSchedulers(), ASK_DELAY_MS);
+  }
+
+  function askAboutNewPlan() {
+    asks = 0;
+    askAgainIf(true);
+  }
 
   function openFilledSections() {
     for (const section of document.querySelectorAll('.collapsible')) {
@@ -45,6 +60,7 @@ window.jobForm = (() => {
   });
   document.addEventListener('input', ({ target }) => {
     if (!target.closest('#boxes') || ['radio', 'file'].includes(target.type)) return;
+    clearTimeout(askTimer);
     clearTimeout(replanTimer);
     replanTimer = setTimeout(() => replan(), REPLAN_DELAY_MS);
   });
@@ -55,7 +71,9 @@ window.jobForm = (() => {
   byId('open-paste').addEventListener('click', () => PF('paste').show());
   jQuery(document).on('pfAjaxComplete', openFilledSections);
 
+  jQuery(document).on('pfAjaxComplete', askAboutNewPlan);
   openFilledSections();
+  askAboutNewPlan();
 
-  return { submit, showFirstError, focusPlan, finishPaste };
+  return { submit, showFirstError, focusPlan, finishPaste, askAgainIf };
 })();

@@ -23,6 +23,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
@@ -35,6 +36,7 @@ import java.util.Map;
 @RequestScoped
 @Produces(MediaType.APPLICATION_JSON)
 public class PlanRoutes {
+
     @Inject
     Planning planning;
 
@@ -52,10 +54,15 @@ public class PlanRoutes {
 
     @POST
     @Path("plans")
-    public PlanJson plan(@Context HttpServletRequest request) throws IOException {
+    public PlanJson plan(@Context HttpServletRequest request, @QueryParam("ask") boolean ask) throws IOException {
         try (Upload upload = submissions.newUpload()) {
             YamlNode description = new JobRequest(settings.get().limits()).read(request, upload);
-            return PlanAnswers.of(planning.plan(JobDescription.of(description, upload::table), upload));
+            JobDescription job = JobDescription.of(description, upload::table);
+            if (ask && !planning.ask(job, true)) {
+                // A long wait in the first answers leads to questions about a shorter or a smaller job.
+                planning.ask(job, true);
+            }
+            return PlanAnswers.of(planning.plan(job, upload, ask));
         }
     }
 

@@ -1,6 +1,7 @@
 package berth.web.api.routes;
 
 import berth.application.files.Upload;
+import berth.application.submit.Moves;
 import berth.application.submit.Repeat;
 import berth.application.submit.Repeats;
 import berth.application.submit.Submissions;
@@ -11,8 +12,10 @@ import berth.settings.CurrentSettings;
 import berth.settings.Limits;
 import berth.text.DataSize;
 import berth.text.format.YamlNode;
+import berth.web.api.Body;
 import berth.web.api.JobRequest;
 import berth.web.api.answers.JobAnswers;
+import berth.wire.MergedJson;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
@@ -25,6 +28,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +47,9 @@ public class SubmitRoutes {
 
     @Inject
     Repeats repeats;
+
+    @Inject
+    Moves moves;
 
     @Inject
     JobAnswers answers;
@@ -107,6 +114,13 @@ public class SubmitRoutes {
     @Path("{id}/replan")
     public Response replan(@PathParam("id") JobId id) throws IOException {
         return answers.created(submissions.replan(id, Optional.empty()));
+    }
+
+    @POST
+    @Path("{id}/move")
+    public MergedJson move(@PathParam("id") JobId id, InputStream body) throws IOException {
+        Optional<String> queue = Body.read(body, List.of("queue"), fields -> fields.word("queue"));
+        return answers.detailed(moves.move(id, queue));
     }
 
     private JobFactory repeating(JobId id, Repeat how, List<String> replacedFolders) {

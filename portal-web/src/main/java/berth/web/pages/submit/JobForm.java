@@ -92,7 +92,7 @@ public final class JobForm {
                 fields.put("checkpoint", checkpoint);
             }
         } catch (BadValue e) {
-            errors.add(new InputError("checkpoint.arguments", Optional.empty(), e.message()));
+            errors.add(new InputError("checkpoint-arguments", Optional.empty(), e.message()));
         }
         return fields;
     }
@@ -167,6 +167,7 @@ public final class JobForm {
         values.put("session", job.program().session().map(SessionKind::toString).orElse(""));
         values.put("wholeNodes", job.requirements().wholeNodes() ? "true" : "");
         values.put("restartable", job.routing().restartable() ? "true" : "");
+        values.put("movable", job.routing().movable() ? "true" : "");
     }
 
     private static String format(String field, YamlNode value) {

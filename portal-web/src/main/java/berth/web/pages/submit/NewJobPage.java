@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.primefaces.PrimeFaces;
 
 /**
  * Holds one open job form with its attached files, and plans again after each change. {@link SubmitButtons} and
@@ -156,6 +157,14 @@ public class NewJobPage implements Serializable {
 
     public void replan() {
         planPanel.update(form, attachments, earlier);
+    }
+
+    /** Waits for no cluster. The browser calls again while an answer is on its way. */
+    public void askSchedulers() {
+        PrimeFaces.current().ajax().addCallbackParam("asking", planPanel.ask());
+        if (planPanel.takeAnswers()) {
+            PrimeFaces.current().ajax().update("plan");
+        }
     }
 
     void load(ImportedJob imported) {

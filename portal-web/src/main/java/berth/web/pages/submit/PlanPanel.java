@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class PlanPanel {
     private Optional<Plan> plan = Optional.empty();
     private List<Shortlist.Group> rest = List.of();
     private List<InputError> errors = List.of();
+    private @Nullable Supplier<Plan> planner;
     private String problem = "";
     private String script = "";
     private String savedTemplateId = "";
@@ -69,21 +71,53 @@ public final class PlanPanel {
             if (earlier.isEmpty()) {
                 found.addAll(attachments.upload().errorsFor(job));
             }
-            Shortlist shortlist = Shortlist.of(
-                    earlier.map(old -> repeats.plan(new JobId(old.id()), old.how(), job, attachments.upload()))
-                            .orElseGet(() -> planning.plan(job, attachments.upload())),
-                    MAX_QUEUES);
-            plan = Optional.of(shortlist.plan());
-            rest = shortlist.rest();
-            script = plan.filter(made -> made.chosen().isPresent())
-                    .map(planning::preview)
-                    .orElse("");
+            planner = () -> earlier.map(old -> repeats.plan(new JobId(old.id()), old.how(), job, attachments.upload()))
+                    .orElseGet(() -> planning.plan(job, attachments.upload(), true));
+            show(planner.get());
         } catch (InvalidInput e) {
             found.addAll(e.errors());
         } catch (Refusal e) {
             problem = Causes.of(e);
         }
         errors = found;
+    }
+
+    private void show(Plan made) {
+        Shortlist shortlist = Shortlist.of(made, MAX_QUEUES);
+        plan = Optional.of(shortlist.plan());
+        rest = shortlist.rest();
+        script = made.chosen().isPresent() ? planning.preview(made) : "";
+    }
+
+    /** Asks the schedulers about the plan that is shown, and returns whether an answer is still on its way. */
+    boolean ask() {
+        try {
+            return plan.isPresent() && planning.ask(plan.get().job(), false);
+        } catch (InvalidInput | Refusal e) {
+            return false;
+        }
+    }
+
+    /** Plans the same job with the answers so far, and returns whether they have changed the plan. Errors stay on show. */
+    boolean takeAnswers() {
+        if (plan.isEmpty() || planner == null) {
+            return false;
+        }
+        List<Object> before = answersIn(plan.get());
+        try {
+            show(planner.get());
+        } catch (InvalidInput | Refusal e) {
+            return false;
+        }
+        return !answersIn(plan.orElseThrow()).equals(before);
+    }
+
+    private static List<Object> answersIn(Plan plan) {
+        return List.of(
+                plan.suggestions().size(),
+                plan.candidates().stream()
+                        .map(each -> List.of(each.queue().id(), each.verdict(), each.expectedWait()))
+                        .toList());
     }
 
     /** Returns the planned job, unless the form has errors. */

@@ -158,7 +158,7 @@ class JobFormTest {
                 Map.of("E", Map.of("pattern", "E: (\\S+)", "file", "a b.log")),
                 "checkpoint",
                 Map.of("signal", "USR1", "legs", "3", "arguments", List.of("-in", "a b")));
-        form.change(fields);
+        form.load(JobDescription.of(fields));
         JobDescription back = JobDescription.of(form.fields(errors));
         JobDescription sent = JobDescription.of(fields);
         assertThat(errors).isEmpty();
