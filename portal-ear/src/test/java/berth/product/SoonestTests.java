@@ -130,6 +130,8 @@ abstract class SoonestTests {
                             "GrpTRESMins=cpu=-1")
                     .ok();
         }
+// The portal remembers what is left for some seconds, also for the next test.
+askedPlan(Visitor.create(portal, "refilled"), SMALL + "queue: alpha/short", "\"chosen\":\"alpha/short");
     }
 
     @Test
@@ -173,7 +175,7 @@ abstract class SoonestTests {
         assertThat(terminal.ok("move", sweep, "beta")).startsWith("beta/big");
 
         portal.ended(sweep, "succeeded");
-        assertThat(Json.objects(portal.get("/jobs?parent=" + sweep), "jobs"))
+        assertThat(Json.objects(Portal.json(terminal.user().api("GET", "/jobs?parent=" + sweep, ""), 200), "jobs"))
                 .hasSize(5)
                 .allSatisfy(run -> {
                     assertThat(portal.file(run.getString("id"), "stdout.txt")).isEqualTo("beta\n");
@@ -204,7 +206,7 @@ abstract class SoonestTests {
                 .containsExactly("alpha/short", "beta/big");
         portal.ended(sweep, "succeeded");
 
-        assertThat(Json.objects(portal.get("/jobs?parent=" + sweep), "jobs"))
+        assertThat(Json.objects(Portal.json(user.api("GET", "/jobs?parent=" + sweep, ""), 200), "jobs"))
                 .extracting(run ->
                         portal.job(run.getString("id")).getJsonArray("attempts").size())
                 .containsExactlyInAnyOrder(1, 1, 1, 2, 2, 2);

@@ -346,7 +346,7 @@ final class Simulation {
             throw new Interruption(true);
         }
         boolean rareCall = RARE_CALLS.stream().anyMatch(place::endsWith);
-        if (faultsPaused || random.nextInt(rareCall ? ONE_FAULT_IN / 5 : ONE_FAULT_IN) > 0) {
+        if (faultsPaused || random.nextInt(rareCall ? ONE_FAULT_IN / 8 : ONE_FAULT_IN) > 0) {
             return;
         }
         Fault fault = anyOf(List.of(Fault.values()));
