@@ -62,23 +62,25 @@ abstract class ChaosContract {
 
     @Test
     void everyJobRunsOnceAndEndsRightly(@TempDir Path directory) throws Exception {
-        TestBed.require();
+        TestBed.requireGridEngine();
         try (ChaosPortals started = start(directory)) {
             fleet = started;
             if (SIZE.equals("without-claim")) {
                 order("alpha", "without-claim");
                 order("beta", "without-claim");
+                order("delta", "without-claim");
             }
             assertThat(fleet.nodes)
                     .isNotEmpty()
                     .allSatisfy(node -> assertThat(node.metrics()).contains("berth_nodes " + fleet.nodes.size()));
             Portal.json(fleet.nodes.get(0).post("/plans", "script: x"), 200);
             List<Fault> faults = faults();
+            int injected = 0;
             for (Fault fault : faults) {
                 System.out.println(
                         "Chaos on " + fleet.databaseName() + ": " + fleet.jobs.size() + " jobs, then " + fault);
                 fleet.feed(JOBS_PER_FAULT / 2);
-                inject(fault, fleet.random.nextBoolean() ? "alpha" : "beta");
+                inject(fault, ChaosPortals.CLUSTERS.get(injected++ % ChaosPortals.CLUSTERS.size()));
                 fleet.feed(JOBS_PER_FAULT / 2);
                 fleet.cancel();
             }
@@ -100,7 +102,7 @@ abstract class ChaosContract {
     }
 
     private static long orders(String prefix) {
-        return Stream.of("alpha", "beta")
+        return ChaosPortals.CLUSTERS.stream()
                 .flatMap(cluster ->
                         Stream.of(ChaosPortals.orders(cluster).toFile().list()))
                 .filter(name -> name.startsWith(prefix))
@@ -134,11 +136,17 @@ abstract class ChaosContract {
             }
             case CONNECTION_DROPS -> carryOut(cluster, "drop");
             case CONTROLLER_DOWN, CONTROLLER_HANGS -> {
-                TestBed.run(fault == Fault.CONTROLLER_DOWN ? "stop" : "freeze", cluster + "-slurmctld")
+                (cluster.equals("delta")
+                                ? TestBed.gridEngine("admin", "qconf", "-km")
+                                : TestBed.run(
+                                        fault == Fault.CONTROLLER_DOWN ? "stop" : "freeze", cluster + "-slurmctld"))
                         .ok();
                 fleet.feed(cluster, ChaosPortals.Kind.SUCCEEDS);
                 awaitMetric("berth_cluster_up{cluster=\"" + cluster + "\"} 0");
-                TestBed.run(fault == Fault.CONTROLLER_DOWN ? "start" : "thaw", cluster + "-slurmctld")
+                (cluster.equals("delta")
+                                ? TestBed.gridEngine("admin", "sge_qmaster")
+                                : TestBed.run(
+                                        fault == Fault.CONTROLLER_DOWN ? "start" : "thaw", cluster + "-slurmctld"))
                         .ok();
             }
             case DIRECTORY_DOWN -> {

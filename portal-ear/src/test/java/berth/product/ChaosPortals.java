@@ -43,7 +43,7 @@ final class ChaosPortals implements AutoCloseable {
     /** The signal comes after ten seconds, by when the last leg has ended. The fourth leg must never start. */
     private static final String LEGS = "{signal: USR1, before: 1190s, legs: 4}";
 
-    private static final List<String> CLUSTERS = List.of("alpha", "beta");
+    static final List<String> CLUSTERS = List.of("alpha", "beta", "delta");
 
     /** What a job does after it has appended its id to the file "marks", and the state in which it must end. */
     enum Kind {
@@ -84,13 +84,16 @@ final class ChaosPortals implements AutoCloseable {
         for (String cluster : CLUSTERS) {
             FileUtils.deleteQuietly(orders(cluster).toFile());
             Files.createDirectories(orders(cluster).resolve("bin"));
-            Files.copy(Path.of("src/test/resources/sbatch.sh"), orders(cluster).resolve("bin/sbatch"))
+            String command = cluster.equals("delta") ? "qsub" : "sbatch";
+            Files.copy(
+                            Path.of("src/test/resources/" + command + ".sh"),
+                            orders(cluster).resolve("bin/" + command))
                     .toFile()
                     .setExecutable(true, false);
             Files.writeString(orders(cluster).resolveSibling(".bash_profile"), "PATH=~/chaos/bin:$PATH\n");
             Run.of("chown", "-R", USER, orders(cluster).toString()).ok();
         }
-        String settings = TestBed.settings().replace("berthtest1", USER)
+        String settings = (TestBed.settings() + TestBed.discovered("delta", "delta", USER)).replace("berthtest1", USER)
                 + (postgres == null
                         ? ""
                         : "database: {url: '%s'}\nfiles: %s\n".formatted(postgres.url(), directory.resolve("files")));
@@ -107,6 +110,9 @@ final class ChaosPortals implements AutoCloseable {
         }
         assertThat(failures).containsOnlyNulls();
         awake.addAll(nodes);
+        nodes.forEach(node -> Portal.polling()
+                .ignoreExceptions()
+                .until(() -> node.get("/queues").toString().contains("delta/")));
         Home home = new Home(nodes.get(0).home);
         databaseUrl = new Database(home, Settings.load(home)).url();
     }
@@ -133,6 +139,10 @@ final class ChaosPortals implements AutoCloseable {
         return TestBed.DIRECTORY.resolve(cluster + "/home/" + USER + "/chaos");
     }
 
+    String anyCluster() {
+        return CLUSTERS.get(random.nextInt(CLUSTERS.size()));
+    }
+
     Portal anyNode() {
         return List.copyOf(awake).get(random.nextInt(awake.size()));
     }
@@ -140,7 +150,7 @@ final class ChaosPortals implements AutoCloseable {
     void feed(int count) {
         for (int i = 0; i < count; i++) {
             feed(
-                    CLUSTERS.get(random.nextInt(2)),
+                    anyCluster(),
                     random.nextBoolean()
                             ? List.of(Kind.SUCCEEDS, Kind.MOVED).get(random.nextInt(2))
                             : List.of(Kind.values()).get(random.nextInt(Kind.values().length)));
@@ -158,7 +168,7 @@ final class ChaosPortals implements AutoCloseable {
                 .getString("id");
         jobs.put(id, kind);
         if (kind == Kind.MOVED) {
-            requestMove(id, CLUSTERS.get(1 - CLUSTERS.indexOf(cluster)));
+            requestMove(id, CLUSTERS.get((CLUSTERS.indexOf(cluster) + 1) % CLUSTERS.size()));
         }
         return id;
     }
@@ -166,7 +176,10 @@ final class ChaosPortals implements AutoCloseable {
     /** The move races the submission and the start, and goes on during the next fault. So any answer is right, and so is none. */
     private void requestMove(String id, String cluster) {
         Portal node = anyNode();
-        CompletableFuture<Throwable> unused = CompletableFuture.supplyAsync(() -> catchThrowable(() -> node.post("/jobs/" + id + "/move", "queue: " + cluster)), CompletableFuture.delayedExecutor(random.nextInt(1500), TimeUnit.MILLISECONDS, task -> new Thread(task).start()));
+        CompletableFuture<Throwable> unused = CompletableFuture.supplyAsync(
+                () -> catchThrowable(() -> node.post("/jobs/" + id + "/move", "queue: " + cluster)),
+                CompletableFuture.delayedExecutor(
+                        random.nextInt(1500), TimeUnit.MILLISECONDS, task -> new Thread(task).start()));
     }
 
     /** Cancels the jobs that are meant for it, wherever each has got to. */
@@ -214,7 +227,9 @@ final class ChaosPortals implements AutoCloseable {
             await().atMost(Portal.PATIENCE)
                     .pollInterval(Duration.ofSeconds(1))
                     .until(
-                            () -> TestBed.run("admin", cluster, "squeue", "-h", "-u", USER)
+                            () -> (cluster.equals("delta")
+                                            ? TestBed.gridEngine("admin", "qstat", "-u", USER)
+                                            : TestBed.run("admin", cluster, "squeue", "-h", "-u", USER))
                                     .ok(),
                             String::isEmpty);
             marks.addAll(marks(cluster));

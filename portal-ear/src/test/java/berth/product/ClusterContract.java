@@ -60,6 +60,15 @@ abstract class ClusterContract {
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-rw-"));
     }
 
+    /** A cluster on other machines needs a file of its own. */
+    String newMarksFile() throws IOException {
+        return marks().toString();
+    }
+
+    List<String> linesOf(String marksFile) throws IOException {
+        return Files.readAllLines(Path.of(marksFile));
+    }
+
     String submit(String yaml) throws Exception {
         return portal().submit("queue: " + cluster() + "\n" + yaml);
     }
@@ -86,12 +95,12 @@ abstract class ClusterContract {
 
     @Test
     void jobWhoseSubmitReplyIsLostRunsOnce() throws Exception {
-        Path marks = marks();
+        String marks = newMarksFile();
         String id = submitLosingTheReply("walltime: 5m\nscript: echo $BERTH_JOB_ID | tee -a " + marks);
 
         portal().ended(id, "succeeded");
         assertThat(portal().file(id, "stdout.txt")).isEqualTo(id + "\n");
-        assertThat(Files.readAllLines(marks)).containsExactly(id);
+        assertThat(linesOf(marks)).containsExactly(id);
     }
 
     @ParameterizedTest

@@ -130,8 +130,8 @@ abstract class SoonestTests {
                             "GrpTRESMins=cpu=-1")
                     .ok();
         }
-// The portal remembers what is left for some seconds, also for the next test.
-askedPlan(Visitor.create(portal, "refilled"), SMALL + "queue: alpha/short", "\"chosen\":\"alpha/short");
+        // The portal remembers what is left for some seconds, also for the next test.
+        askedPlan(Visitor.create(portal, "refilled"), SMALL + "queue: alpha/short", "\"chosen\":\"alpha/short");
     }
 
     @Test

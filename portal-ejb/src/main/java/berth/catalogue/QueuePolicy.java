@@ -1,5 +1,6 @@
 package berth.catalogue;
 
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -11,6 +12,7 @@ import java.util.regex.Pattern;
  * @param onlyByName whether Berth chooses it only for a job that names it
  * @param isDefault whether the scheduler puts a job here that names no queue
  * @param hasUnlistedSoftware whether its nodes may have modules that the catalogue lacks
+ * @param schedulerFacts what else the scheduler's package must know to write a job for this queue. Only that package reads them
  */
 public record QueuePolicy(
         JobLimits limits,
@@ -18,13 +20,14 @@ public record QueuePolicy(
         boolean preemptible,
         boolean onlyByName,
         boolean isDefault,
-        boolean hasUnlistedSoftware) {
+        boolean hasUnlistedSoftware,
+        List<String> schedulerFacts) {
     private static final Pattern FOR_TESTS = Pattern.compile(
             "(?i)(^|[-_.]|[gc]pu)(debug|dev|devel|develop|development|test|testing|interactive)(q|[gc]pu)?\\d*($|[-_.])");
 
     /** Returns the policy of a queue that publishes none. */
     public static QueuePolicy ofName(String queue) {
-        return new QueuePolicy(JobLimits.NONE, JobLimits.NONE, false, isForTests(queue), false, false);
+        return new QueuePolicy(JobLimits.NONE, JobLimits.NONE, false, isForTests(queue), false, false, List.of());
     }
 
     /** Whether the name of a queue or a QOS says that it is for tests. Sites suspend accounts that run production there. */
@@ -33,6 +36,6 @@ public record QueuePolicy(
     }
 
     public QueuePolicy withOnlyByName(boolean only) {
-        return new QueuePolicy(limits, qosLimits, preemptible, only, isDefault, hasUnlistedSoftware);
+        return new QueuePolicy(limits, qosLimits, preemptible, only, isDefault, hasUnlistedSoftware, schedulerFacts);
     }
 }

@@ -108,7 +108,8 @@ final class SchedulerVariables {
         exportIfMentioned("PBS_O_HOME", "$HOME");
         exportIfMentioned("PBS_O_LOGNAME", "$(id -un)");
         exportIfMentioned("PBS_O_PATH", "$PATH");
-        exportIfMentioned("PBS_JOBID", "$BERTH_JOB_ID");
+        // On its own scheduler the job keeps its id, by which an MPI starts ranks on other nodes.
+        exportIfMentioned("PBS_JOBID", "${PBS_JOBID:-$BERTH_JOB_ID}");
         exportIfMentioned("PBS_JOBNAME", name("STDIN"));
         exportIfMentioned("PBS_NP", slots());
         exportIfMentioned("NCPUS", "$OMP_NUM_THREADS");
@@ -132,7 +133,7 @@ final class SchedulerVariables {
         export("NSLOTS", slots());
         exportIfMentioned("SGE_CWD_PATH", "$PWD");
         exportIfMentioned("SGE_O_HOME", "$HOME");
-        exportIfMentioned("JOB_ID", "$BERTH_JOB_ID");
+        exportIfMentioned("JOB_ID", "${JOB_ID:-$BERTH_JOB_ID}");
         exportIfMentioned("JOB_NAME", name("STDIN"));
         exportIfMentioned("NHOSTS", "$(" + hosts(false) + " | uniq | wc -l)");
         if (builder.array.isPresent()) {

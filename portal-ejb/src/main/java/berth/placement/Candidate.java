@@ -121,6 +121,10 @@ public final class Candidate {
                 : new QueueEvaluator(run, context.situation()).evaluate(queue(), nodeType());
     }
 
+    public CheckContext context() {
+        return context;
+    }
+
     public Queue queue() {
         return context.queue();
     }

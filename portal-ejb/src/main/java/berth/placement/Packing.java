@@ -109,6 +109,21 @@ public record Packing(
                 node.cores().map(each -> each * count));
     }
 
+    /** Leaves it to the scheduler where the ranks go. The number of nodes is then a minimum. */
+    public Packing anywhere() {
+        return new Packing(
+                ranks,
+                nodes,
+                Optional.empty(),
+                threads,
+                memory,
+                weight,
+                coresPerRank,
+                false,
+                false,
+                Optional.of(ranks * coresPerRank));
+    }
+
     /** Adds the idle cores that the scheduler reserves when the ranks do not divide evenly among shared nodes. */
     public Packing reservedBy(SchedulerLimitations scheduler) {
         if (wholeNodes || ranksPerNode.isEmpty() || nodes.isEmpty() || ranks % nodes.get() == 0) {

@@ -1,6 +1,7 @@
 package berth.placement;
 
 import berth.description.JobDescription;
+import berth.placement.checks.CheckContext;
 import berth.text.Message;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,11 @@ public interface SchedulerLimitations {
 
     /** Returns the reason why the job's paths on the cluster cannot be reached, if that is so. */
     default Optional<Message> whyFilesAreUnreachable(JobDescription job) {
+        return Optional.empty();
+    }
+
+    /** Returns the reason why the scheduler cannot be asked for this reservation in this queue, if that is so. */
+    default Optional<Message> whyNotExpressible(CheckContext context) {
         return Optional.empty();
     }
 

@@ -25,7 +25,7 @@ record SlurmCaveats(RequestStyle style) implements SchedulerLimitations {
 
     @Override
     public boolean takesOptions(List<String> options) {
-        return options.stream().allMatch(JobOptions::isOption);
+        return options.stream().allMatch(new SlurmConnector()::takesJobOption);
     }
 
     @Override

@@ -3,6 +3,7 @@ package berth.slurm;
 import berth.batch.BatchSystem;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
+import berth.connector.QueueSurvey;
 import berth.connector.SshConnector;
 import berth.placement.AccountRights;
 import berth.placement.SchedulerLimitations;
@@ -11,7 +12,7 @@ import berth.settings.Settings;
 import berth.settings.cluster.BatchSettings;
 import berth.shell.Bash;
 import berth.slurm.survey.Associations;
-import berth.slurm.survey.SlurmSurvey;
+import berth.slurm.survey.Inventory;
 import berth.text.BadValue;
 import berth.text.format.FieldReader;
 import java.io.IOException;
@@ -66,7 +67,7 @@ public final class SlurmConnector extends SshConnector {
 
     @Override
     protected ShellSurvey survey(RemoteShell shell) {
-        return new SlurmSurvey(shell);
+        return new QueueSurvey(shell, Inventory::take);
     }
 
     @Override

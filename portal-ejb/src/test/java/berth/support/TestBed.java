@@ -34,6 +34,24 @@ public final class TestBed {
                 "the test bed (as root: testbed/testbed up)");
     }
 
+    /** Adds the cluster "delta", unless it is there. */
+    public static synchronized void requireGridEngine() {
+        require();
+        Requires.that(
+                Files.exists(Path.of("/usr/sbin/sge_qmaster")), "Grid Engine (as root: testbed/gridengine install)");
+        if (gridEngine("ssh", "true").exitCode() != 0) {
+            gridEngine("up").ok();
+        }
+    }
+
+    public static Run gridEngine(String... arguments) {
+        return Run.of(Stream.concat(
+                        Stream.of(
+                                Requires.CHECKOUT.resolve("testbed/gridengine").toString()),
+                        Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
     public static Run run(String... arguments) {
         return Run.of(Stream.concat(
                         Stream.of(Requires.CHECKOUT.resolve("testbed/testbed").toString()), Stream.of(arguments))
@@ -130,7 +148,7 @@ public final class TestBed {
     }
 
     private static int port(String cluster) {
-        return Map.of("alpha", 2201, "beta", 2202, "site", 2207).get(cluster);
+        return Map.of("alpha", 2201, "beta", 2202, "site", 2207, "delta", 2208).get(cluster);
     }
 
     public static Path home(String cluster) {
@@ -141,11 +159,12 @@ public final class TestBed {
     public static String discovered(String name, String cluster, String user) {
         return """
    - name: %s
-     scheduler: slurm
+     scheduler: %s
      login: shared
      ssh: {host: 127.0.0.1, port: %d, user: %s, keyFile: %s, knownHosts: %s}
    """.formatted(
                         name,
+                        cluster.equals("delta") ? "gridengine" : "slurm",
                         port(cluster),
                         user,
                         DIRECTORY.resolve("keys/" + user),

@@ -4,6 +4,7 @@ import berth.product.support.Portal;
 import berth.support.TestBed;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ class WaitBenchmark {
     private static final int JOBS = 30;
     private static final int ARRIVAL_SECONDS = 420;
     private static final int LOAD_SECONDS = 600;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
     private static final String JOB = "walltime: 5m\nmemory: 100M\nscript: date +%s%3N\n";
 
     /** The busy and the idle spells of one cluster last between these seconds and twice as many. */
@@ -101,7 +103,7 @@ class WaitBenchmark {
         long sent = System.currentTimeMillis();
         String id = portal.submit(job);
         return () -> {
-            portal.ended(id, "succeeded");
+            Portal.polling().atMost(LONGEST_WAIT).until(() -> portal.job(id).getBoolean("done"));
             return secondsSince(sent, portal.file(id, "stdout.txt"));
         };
     }
@@ -114,7 +116,10 @@ class WaitBenchmark {
         Path output = TestBed.home(cluster).resolve("wait-" + id);
         return () -> secondsSince(
                 sent,
-                Portal.polling().ignoreExceptions().until(() -> Files.readString(output), text -> text.endsWith("\n")));
+                Portal.polling()
+                        .atMost(LONGEST_WAIT)
+                        .ignoreExceptions()
+                        .until(() -> Files.readString(output), text -> text.endsWith("\n")));
     }
 
     private static double secondsSince(long millis, String printedMillis) {

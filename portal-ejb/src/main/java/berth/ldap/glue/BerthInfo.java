@@ -31,7 +31,8 @@ final class BerthInfo {
                 share.otherInfoFlag("berth.preemptible"),
                 share.info("berth.onlyByName").map(Boolean::parseBoolean).orElseGet(() -> QueuePolicy.isForTests(name)),
                 share.otherInfoFlag("berth.defaultQueue"),
-                share.otherInfoFlag("berth.unlistedSoftware"));
+                share.otherInfoFlag("berth.unlistedSoftware"),
+                share.infos("berth.schedulerFact").stream().sorted().toList());
     }
 
     static List<String> of(QueuePolicy policy, String name) {
@@ -42,6 +43,7 @@ final class BerthInfo {
         addIf(policy.onlyByName() || QueuePolicy.isForTests(name), "onlyByName=" + policy.onlyByName(), values);
         addIf(policy.isDefault(), "defaultQueue=true", values);
         addIf(policy.hasUnlistedSoftware(), "unlistedSoftware=true", values);
+        policy.schedulerFacts().forEach(fact -> addIf(true, "schedulerFact=" + fact, values));
         return values;
     }
 

@@ -25,7 +25,8 @@ public final class AllChecks {
             HardwareChecks::architecture,
             HardwareChecks::interconnect,
             HardwareChecks::features,
-            QueueChecks::schedulerOptions);
+            QueueChecks::schedulerOptions,
+            QueueChecks::scheduler);
 
     private AllChecks() {}
 

@@ -165,6 +165,14 @@ final class QueueChecks {
         });
     }
 
+    static Optional<Check> scheduler(CheckContext context) {
+        return context.situation()
+                .caveats(context.queue())
+                .whyNotExpressible(context)
+                .filter(any -> context.isPossible())
+                .map(cause -> Check.of("scheduler", false, Message.of("asked.reservation"), cause));
+    }
+
     static Optional<Check> walltime(CheckContext context) {
         Optional<Duration> asked = context.job().requirements().walltime();
         Message what = asked.map(time -> Message.of("value", time)).orElse(Message.of("asked.default"));

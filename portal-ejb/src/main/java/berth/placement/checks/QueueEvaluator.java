@@ -5,6 +5,7 @@ import berth.catalogue.OwnSoftware;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.description.JobDescription;
+import berth.description.Layout;
 import berth.placement.AccountRights;
 import berth.placement.Candidate;
 import berth.placement.Packing;
@@ -77,10 +78,31 @@ public final class QueueEvaluator {
             best = better(
                     best,
                     new Candidate(
-                            new CheckContext(job, queue, node, limits, packing(queue, node, limits), situation),
+                            expressible(new CheckContext(
+                                    job, queue, node, limits, packing(queue, node, limits), situation)),
                             software));
         }
         return Objects.requireNonNull(best);
+    }
+
+    /** {@code ranksPerNode: auto} asks for no certain layout. Where the scheduler cannot give the densest, the ranks may go anywhere. */
+    private CheckContext expressible(CheckContext dense) {
+        boolean mayGoAnywhere = job.layout().topology() instanceof Layout.Auto
+                && !dense.packing().wholeNodes()
+                && job.requirements().gpus().count() == 0;
+        return mayGoAnywhere
+                        && situation
+                                .caveats(dense.queue())
+                                .whyNotExpressible(dense)
+                                .isPresent()
+                ? new CheckContext(
+                        job,
+                        dense.queue(),
+                        dense.node(),
+                        dense.limits(),
+                        dense.packing().anywhere(),
+                        situation)
+                : dense;
     }
 
     private Candidate better(@Nullable Candidate best, Candidate next) {

@@ -1,6 +1,7 @@
 package berth.settings.cluster;
 
 import berth.settings.Home;
+import berth.text.BadValue;
 import berth.text.format.FieldReader;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,18 @@ public interface SchedulerKind {
 
     /** @throws BadValue if a job must not have this option, which is one that the scheduler owns */
     default void checkJobOption(String option) {}
+
+    /** Several schedulers have options of one spelling, such as {@code -l}, and each decides for itself. */
+    default boolean takesJobOption(String option) {
+        try {
+            if (ownsJobOption(option)) {
+                checkJobOption(option);
+            }
+            return ownsJobOption(option);
+        } catch (BadValue e) {
+            return false;
+        }
+    }
 
     /** @throws BadValue if the scheduler cannot write a job's logs below this directory */
     default void checkWorkDir(String path) {}

@@ -15,11 +15,13 @@ public final class SchedulerKinds {
 
     /** @throws BadValue if no scheduler lets a job have this item in {@code schedulerOptions} */
     public static String checkedJobOption(String option) {
-        ALL.stream()
-                .filter(kind -> kind.ownsJobOption(option))
-                .findFirst()
-                .orElseThrow(() -> new BadValue("needs.scheduler-option", option))
-                .checkJobOption(option);
+        List<SchedulerKind> owners =
+                ALL.stream().filter(kind -> kind.ownsJobOption(option)).toList();
+        if (owners.isEmpty()) {
+            throw new BadValue("needs.scheduler-option", option);
+        } else if (owners.stream().noneMatch(kind -> kind.takesJobOption(option))) {
+            owners.get(0).checkJobOption(option);
+        }
         return option;
     }
 

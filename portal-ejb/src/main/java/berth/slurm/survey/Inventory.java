@@ -7,6 +7,7 @@ import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.cluster.RemoteShell;
+import berth.connector.QueueSurvey;
 import berth.shell.Bash;
 import berth.slurm.Slurm;
 import berth.text.DataSize;
@@ -20,7 +21,8 @@ import java.util.Optional;
  *
  * @param nodes is empty text where the site keeps its nodes private
  */
-public record Inventory(String partitions, String nodes, String qos, String config, LoginNode login) {
+public record Inventory(String partitions, String nodes, String qos, String config, LoginNode login)
+        implements QueueSurvey.Answer {
     /** @param groups those of the account, if only the partitions that it may use are wanted */
     public record LoginNode(
             String host, String architecture, Optional<DataSize> freeDisk, Optional<List<String>> groups) {}
@@ -53,6 +55,12 @@ public record Inventory(String partitions, String nodes, String qos, String conf
     }
 
     /** A partition with no nodes can run nothing, and is left out. */
+    @Override
+    public Optional<DataSize> freeDisk() {
+        return login.freeDisk();
+    }
+
+    @Override
     public List<Queue> queues(
             Cluster cluster, List<Softenv> softenvs, boolean hasUnlistedSoftware, Freshness freshness) {
         List<ScontrolRecord> records = ScontrolRecord.all(partitions, "PartitionName");

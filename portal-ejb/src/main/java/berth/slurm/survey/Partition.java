@@ -122,7 +122,8 @@ final class Partition {
                 isPreemptible(allPartitions),
                 record.has("Hidden", "YES") || QueuePolicy.isForTests(name()),
                 record.has("Default", "YES"),
-                hasUnlistedSoftware);
+                hasUnlistedSoftware,
+                List.of());
     }
 
     /** Every partition shows the cluster's PreemptMode, also where no higher one has its nodes. */

@@ -2,7 +2,7 @@
 # Reads and seals control directories.
 
 # trace CONTROL [gone]. Says the job's claim, its exit code, whether it got a signal, and the scheduler's lines in its
-# stderr. The file "alias" may hold a second job id. Only a job that has ended with something in its stderr costs a
+# stderr, or in "scheduler.txt". The file "alias" may hold a second job id. Only a job that has ended with something in its stderr costs a
 # process, since a sweep has thousands of others.
 # shellcheck disable=SC2154 # ShellArea.java sets the patterns "kills" and "failures".
 trace() {
@@ -12,11 +12,11 @@ trace() {
   read -r claim <"$1/claim"
   read -r exit <"$1/exit"
   [ ! -e "$1/signal" ] || signal=yes
-  if [[ -n $exit${2-} && ! -s $1/stderr.txt ]]; then
+  if [[ -n $exit${2-} && ! -s $1/stderr.txt && ! -s $1/scheduler.txt ]]; then
     read -r -n 100 stderr <"$1/alias"
   elif [ -n "$exit${2-}" ]; then
     stderr=$(head -c 100 "$1/alias"
-      [ -z "$kills" ] || tail -c 1000000 "$1/stderr.txt" | grep -aE -- "$kills" | tail -n 100 | cut -c 1-400
+      [ -z "$kills" ] || tail -q -c 1000000 "$1/scheduler.txt" "$1/stderr.txt" | grep -aE -- "$kills" | tail -n 100 | cut -c 1-400
       [ -z "$failures" ] || tail -c 100000 "$1/stderr.txt" | grep -aE -- "$failures" | tail -n 5 | cut -c 1-400)
   fi
   say "$claim" "$exit" "$signal" "$stderr"

@@ -1,0 +1,5 @@
+/** Grid Engine: Son of Grid Engine and its relatives, reached over SSH. */
+@NullMarked
+package berth.gridengine;
+
+import org.jspecify.annotations.NullMarked;

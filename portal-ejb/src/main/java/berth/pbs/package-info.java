@@ -1,0 +1,5 @@
+/** OpenPBS and PBS Professional, reached over SSH. */
+@NullMarked
+package berth.pbs;
+
+import org.jspecify.annotations.NullMarked;
