@@ -169,7 +169,8 @@ abstract class QsubContract extends ClusterContract {
                 .sorted(Comparator.comparingInt(run -> run.getInt("run")))
                 .map(run -> run.getString("id"))
                 .toList();
-        portal.awaitOutput(runs.get(3), "run 7");
+        String overrun = submit("walltime: 2s\nparameters: {n: [1, 2]}\nscript: sleep 200");
+portal.awaitOutput(runs.get(3), "run 7");
         cli("cancel", runs.get(3)).ok();
 
         portal.ended(runs.get(0), "succeeded");
@@ -178,6 +179,7 @@ abstract class QsubContract extends ClusterContract {
         assertThat(portal.ended(runs.get(3), "cancelled").getString("schedulerId"))
                 .matches("\\d+(\\.4|\\[3].*)");
         assertThat(portal.file(runs.get(1), "stdout.txt")).isEqualTo("run 99\n");
+assertThat(portal.ended(overrun, "failed").getJsonObject("runs").getJsonObject("states").getInt("timed-out", 0)).isEqualTo(2);
         Portal.polling().until(() -> onCluster("qstat"), String::isEmpty);
         Portal.polling()
                 .until(

@@ -27,7 +27,7 @@ public record Pbs(RemoteShell shell, BatchSettings batch, Duration listingInterv
             call_qsub() {
               local log=$2
               [ -z "$3" ] || set -- "$1" "$2" "$3" "$4" -r y
-              [[ $log != *[!A-Za-z0-9_./+-]* ]] || log=/dev/null
+              [[ $log != *[!A-Za-z0-9_./+^-]* ]] || log=/dev/null
               qsub -N "$1" -j oe -o "$log" ${3:+-J "$3"} ${4:+-W "depend=afterany:$4"} "${@:5}"
             }
             """;

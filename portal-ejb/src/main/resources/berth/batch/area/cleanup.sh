@@ -16,6 +16,7 @@ make_writable() { find "$1" -xdev -type d ! -perm -u=rwx -exec chmod u+rwx {} ';
 # remove CONTROL WORK. The claim and the exit code stay. A link in the place of WORK is not followed.
 remove() {
   [ -L "$2" ] || [ ! -d "$2" ] || make_writable "$2"
+  [ ! -L "$1/scheduler.txt" ] || [ "$(dirname "$(readlink "$1/scheduler.txt")")" != "${1%/*}" ] || rm -f -- "$(readlink "$1/scheduler.txt")"
   rm -rf --one-file-system -- "$2" && rm -rf -- "$1"/{parts,inputs.sha256,linked-inputs,batch.sh,session,peak,scheduler.txt} &&
     rm -rf -- "$1"/{,leg.*/}{start,functions,program,berth-container,send-signal,signalled,stdout.txt,stderr.txt,exit.new,alias,times,claim.??????}
 }

@@ -42,9 +42,12 @@ submit_legs() {
   return 0
 }
 
-# submit_array CONTROLS STEM FIRST LAST. The control directory of an element is CONTROLS/STEM and its index.
+# submit_array CONTROLS STEM FIRST LAST. The control directory of an element is CONTROLS/STEM and its index in four digits.
+# The scheduler does not pad the index in the name of its log, so the element links to that.
 submit_array() {
   # shellcheck disable=SC2016 # The element expands it.
-  cd "$1" && wrapper "$1/$2$(printf %04d "$3")" "$(printf '%q$(printf %%04d $((%s - %d)))' "$1/$2" "$task_variable" "$first_task")" |
-    call_qsub "$prefix$2" /dev/null "$(($3 + first_task))-$(($4 + first_task))" ''
+  local control='%q$(printf %%04d $((%s - %d)))\nln -sf %q"$%s.txt" "$c/scheduler.txt"'
+  # shellcheck disable=SC2059 # The format is the text above.
+  cd "$1" && wrapper "$1/$2$(printf %04d "$3")" "$(printf "$control" "$1/$2" "$task_variable" "$first_task" "$1/$2" "$task_variable")" |
+    call_qsub "$prefix$2" "$1/$2^array_index^.txt" "$(($3 + first_task))-$(($4 + first_task))" ''
 }
