@@ -1,4 +1,5 @@
 package berth.dispatch;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,8 +58,7 @@ final class Simulation {
     private static final int ONE_FAULT_IN = 25;
     private static final int MOST_ATTEMPTS = 4;
 
-    /** These calls get more faults, so that every kind of fault strikes there too. */
-    private static final List<String> RARE_CALLS = List.of("seal", "cancel", "newestTracked", "startNextAttempt");
+    
 
     enum Fault {
         KILL,
@@ -345,11 +345,13 @@ final class Simulation {
         if (dying) {
             throw new Interruption(true);
         }
-        boolean rareCall = RARE_CALLS.stream().anyMatch(place::endsWith);
-        if (faultsPaused || random.nextInt(rareCall ? ONE_FAULT_IN / 8 : ONE_FAULT_IN) > 0) {
-            return;
-        }
-        Fault fault = anyOf(List.of(Fault.values()));
+        
+        // A place gets more faults until every kind has struck there, since some calls are rare.
+List<Fault> untried = Stream.of(Fault.values()).filter(kind -> !struck.getOrDefault(place, Set.of()).contains(kind)).toList();
+if (faultsPaused || random.nextInt(untried.isEmpty() ? ONE_FAULT_IN : 2) > 0) {
+return;
+}
+Fault fault = anyOf(untried.isEmpty() ? List.of(Fault.values()) : untried);
         struck.computeIfAbsent(place, any -> EnumSet.noneOf(Fault.class)).add(fault);
         switch (fault) {
             case KILL -> {

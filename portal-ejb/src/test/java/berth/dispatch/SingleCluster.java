@@ -15,7 +15,8 @@ final class SingleCluster implements AutoCloseable {
     final TestDatabase database = new TestDatabase();
     final ManualBatchSystem batchSystem = new ManualBatchSystem();
     final TestCluster testCluster;
-    private final Path directory;
+    private final String owner = database.newUser();
+private final Path directory;
 
     SingleCluster(Path directory) {
         this.directory = directory;
@@ -32,7 +33,8 @@ final class SingleCluster implements AutoCloseable {
 
     /** In {@code fields}, {@code HERE} stands for the temporary directory. */
     String accept(String script, String fields) throws IOException {
-        return testCluster.accept(
+
+        return testCluster.acceptFor(owner, "alpha", 
                 ("script: '" + script.replace("'", "''") + "', " + fields).replace("HERE", directory.toString()));
     }
 
