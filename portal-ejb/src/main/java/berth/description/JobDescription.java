@@ -83,10 +83,7 @@ public record JobDescription(
             "checkpoint",
             "parameters",
             "maxRunning",
-            "results",
-            "after",
-            "continues",
-            "project");
+            "results", "project", "after", "continues");
 
     /** The fields that say how many cores a job uses. */
     public static final List<String> CORE_FIELDS = List.of("count", "nodes", "ranksPerNode", "threads");

@@ -1,6 +1,8 @@
 /* Draws the plot of a results table with PrimeFaces' Chart.js, and again whenever a poll brings other points. */
 jQuery(() => {
   const byId = (id) => document.getElementById(id);
+  // Faces adds this script also to a page that has no plot.
+  if (!byId('chart')) return;
   // These colours stay apart for the colour-blind, and show on a light and on a dark page.
   const COLORS = ['#2f8fc4', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#8d7be0'];
   const SHAPES = ['circle', 'rect'];
