@@ -3,10 +3,10 @@ package berth.product;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.product.support.Portal;
-import berth.settings.cluster.SshSettings;
 import berth.support.TestBed;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +21,10 @@ class GridEngineIT extends QsubContract {
         TestBed.requireGridEngine();
         start(
                 home,
-                TestBed.discovered("delta", "delta", "berthtest1"),
-                new SshSettings(
-                        "127.0.0.1",
-                        2208,
-                        "berthtest1",
-                        TestBed.DIRECTORY.resolve("keys/berthtest1"),
-                        TestBed.DIRECTORY.resolve("keys/known_hosts")));
+                "gridengine",
+                URI.create("ssh://berthtest1@127.0.0.1:2208"),
+                TestBed.DIRECTORY.resolve("keys/berthtest1"),
+                TestBed.DIRECTORY.resolve("keys/known_hosts"));
     }
 
     @Override
@@ -80,5 +77,25 @@ class GridEngineIT extends QsubContract {
         assertThat(portal().file(limits, "stdout.txt")).isEqualTo(2 * 1024 * 1024 + "\ngpu=1\n");
         assertThat(portal().ended(hungry, "failed").getString("reasonCode")).isEqualTo("out-of-memory");
         assertThat(portal().ended(deleted, "cancelled").getString("reasonCode")).isEqualTo("cancelled-on-cluster");
+    }
+
+    @Test
+    void runsOverTheSubmitLimitWaitAndThenRun() throws Exception {
+        TestBed.gridEngine("max-jobs", "2").ok();
+        try {
+            String sweep =
+                    submit("walltime: 5m\nparameters: {n: 1..2}\nscript: until [ -e ~/chaos/go ]; do sleep 1; done");
+            portal().awaitJob(sweep, job -> job.getString("state").equals("running"));
+            String second = submit("walltime: 5m\nscript: until [ -e ~/chaos/go ]; do sleep 1; done");
+            portal().awaitJob(second, job -> job.getString("state").equals("running"));
+            String third = submit("walltime: 5m\nscript: echo third");
+            portal().awaitJob(third, job -> job.getString("waitingFor", "").equals("submit-limit"));
+            onCluster("touch ~/chaos/go");
+            for (String id : List.of(sweep, second, third)) {
+                portal().ended(id, "succeeded");
+            }
+        } finally {
+            TestBed.gridEngine("max-jobs", "0").ok();
+        }
     }
 }

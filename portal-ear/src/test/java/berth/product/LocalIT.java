@@ -358,4 +358,16 @@ false | {"script": "x", "input": [{"to": "b"}]}
     private static JsonObject jobSchema() throws Exception {
         return Portal.json(portal.send(portal.anonymous("/api/v1/job.schema.json")), 200);
     }
+
+    @Test
+    void jobGoesOnInASecondLegAfterItsSignalOrItsTimeLimit() throws Exception {
+        String id = submit(
+                "walltime: 20s\ncheckpoint: {signal: USR1, before: 17s, legs: 3}\nscript: trap exit USR1; echo leg $BERTH_LEG; [ $BERTH_LEG = 2 ] || { sleep 200 & wait; }");
+        String killed = submit(
+                "walltime: 15s\ncheckpoint: {legs: 3}\nscript: echo leg $BERTH_LEG; [ $BERTH_LEG = 2 ] || sleep 200");
+        for (String each : List.of(id, killed)) {
+            portal().ended(each, "succeeded");
+            assertThat(portal().file(each, "stdout.txt")).isEqualTo("leg 1\nleg 2\n");
+        }
+    }
 }

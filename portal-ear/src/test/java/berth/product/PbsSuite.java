@@ -1,6 +1,5 @@
 package berth.product;
 
-import berth.settings.cluster.SshSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -17,24 +16,12 @@ class PbsSuite extends QsubContract {
 
     @BeforeAll
     void start(@TempDir Path home) throws IOException {
-        URI address = URI.create("ssh://" + property("pbs"));
-        int port = address.getPort() < 0 ? 22 : address.getPort();
-        SshSettings ssh = new SshSettings(
-                address.getHost(),
-                port,
-                address.getUserInfo(),
-                Path.of(property("pbs.keyFile")),
-                Path.of(property("pbs.knownHosts")));
         start(
                 home,
-                "  - {name: delta, scheduler: pbs, login: shared, ssh: {host: %s, port: %d, user: %s, keyFile: %s, knownHosts: %s}}\n"
-                        .formatted(
-                                address.getHost(),
-                                port,
-                                address.getUserInfo(),
-                                property("pbs.keyFile"),
-                                property("pbs.knownHosts")),
-                ssh);
+                "pbs",
+                URI.create("ssh://" + property("pbs")),
+                Path.of(property("pbs.keyFile")),
+                Path.of(property("pbs.knownHosts")));
     }
 
     @Override

@@ -44,10 +44,27 @@ abstract class QsubContract extends ClusterContract {
 
     private Portal portal;
     private Shell shell;
+    private String scheduler;
+    private Path sshConfig;
 
-    /** @param entry the cluster "delta", as an item of {@code clusters} */
-    void start(Path home, String entry, SshSettings ssh) throws IOException {
-        shell = new Shell(TestBed.transport(ssh));
+    /** @param address such as {@code ssh://user@host:22} */
+    void start(Path home, String scheduler, URI address, Path keyFile, Path knownHosts) throws IOException {
+        String entry =
+                "  - {name: delta, scheduler: %s, login: shared, ssh: {host: %s, port: %d, user: %s, keyFile: %s, knownHosts: %s}}\n"
+                        .formatted(
+                                scheduler,
+                                address.getHost(),
+                                address.getPort(),
+                                address.getUserInfo(),
+                                keyFile,
+                                knownHosts);
+        this.scheduler = scheduler;
+        sshConfig = Files.writeString(
+                home.resolve("ssh_config"),
+                "Host centre\nHostName %s\nPort %d\nUser %s\nIdentityFile %s\nUserKnownHostsFile %s\n"
+                        .formatted(address.getHost(), address.getPort(), address.getUserInfo(), keyFile, knownHosts));
+        shell = new Shell(TestBed.transport(
+                new SshSettings(address.getHost(), address.getPort(), address.getUserInfo(), keyFile, knownHosts)));
         onCluster("rm -rf ~/chaos; mkdir -p ~/chaos/bin && printf %s "
                 + Bash.quote(Files.readString(Path.of("src/test/resources/qsub.sh")))
                 + " >~/chaos/bin/qsub && chmod +x ~/chaos/bin/qsub && echo 'PATH=~/chaos/bin:$PATH' >>~/.profile");
@@ -170,7 +187,7 @@ abstract class QsubContract extends ClusterContract {
                 .map(run -> run.getString("id"))
                 .toList();
         String overrun = submit("walltime: 2s\nparameters: {n: [1, 2]}\nscript: sleep 200");
-portal.awaitOutput(runs.get(3), "run 7");
+        portal.awaitOutput(runs.get(3), "run 7");
         cli("cancel", runs.get(3)).ok();
 
         portal.ended(runs.get(0), "succeeded");
@@ -179,7 +196,11 @@ portal.awaitOutput(runs.get(3), "run 7");
         assertThat(portal.ended(runs.get(3), "cancelled").getString("schedulerId"))
                 .matches("\\d+(\\.4|\\[3].*)");
         assertThat(portal.file(runs.get(1), "stdout.txt")).isEqualTo("run 99\n");
-assertThat(portal.ended(overrun, "failed").getJsonObject("runs").getJsonObject("states").getInt("timed-out", 0)).isEqualTo(2);
+        assertThat(portal.ended(overrun, "failed")
+                        .getJsonObject("runs")
+                        .getJsonObject("states")
+                        .getInt("timed-out", 0))
+                .isEqualTo(2);
         Portal.polling().until(() -> onCluster("qstat"), String::isEmpty);
         Portal.polling()
                 .until(
@@ -247,6 +268,21 @@ assertThat(portal.ended(overrun, "failed").getJsonObject("runs").getJsonObject("
                     .isEqualTo("served\n");
         } finally {
             cli("cancel", id).ok();
+        }
+    }
+
+    @Test
+    void berthAddKnowsTheScheduler() throws IOException {
+        Path settings = portal.home.resolve("berth.yaml");
+        String before = Files.readString(settings);
+        try {
+            assertThat(portal.launch("add", "added", "--host", "centre", "--ssh-config", sshConfig.toString())
+                            .ok())
+                    .contains("added is ready");
+            assertThat(Files.readString(settings)).containsPattern("name: added\\s+scheduler: " + scheduler);
+            cli("connect", "added", "--close").ok();
+        } finally {
+            Files.writeString(settings, before);
         }
     }
 

@@ -217,4 +217,30 @@ abstract class SoonestTests {
             portal.ended(id, "cancelled");
         }
     }
+
+    @Test
+    void movableJobLeavesIdleGpuNodesAlone() throws Exception {
+        String onBeta = TestBed.run(
+                        "ssh",
+                        "beta",
+                        "sbatch --parsable -p big -N 2 --exclusive -t 55 -o /dev/null --wrap 'sleep 3000'")
+                .ok()
+                .strip()
+                .replaceFirst("(?s).*\n", "");
+        try {
+            Portal.polling()
+                    .until(() -> TestBed.run("admin", "beta", "squeue", "-h", "-o", "%T", "-j", onBeta)
+                            .ok()
+                            .contains("RUNNING"));
+            String id = Visitor.create(portal, "modest").submit(SMALL + "movable: true\nqueue: beta");
+            portal.awaitJob(id, job -> !job.isNull("expectedStart"));
+            // Berth looks at movable jobs every five seconds.
+            Portal.polling()
+                    .during(Duration.ofSeconds(15))
+                    .until(() -> portal.job(id).getString("queue"), "beta/big"::equals);
+            portal.post("/jobs/" + id + "/cancel", "");
+        } finally {
+            TestBed.run("admin", "beta", "scancel", onBeta).ok();
+        }
+    }
 }

@@ -406,7 +406,11 @@ abstract class StudyPagesTests {
         Map<String, String> queries = Map.of(
                 "/job.xhtml",
                 "?id=" + id,
-                "/results.xhtml", "?id=" + id, "/pick.xhtml", "?id=" + run, "/cluster.xhtml",
+                "/results.xhtml",
+                "?id=" + id,
+                "/pick.xhtml",
+                "?id=" + run,
+                "/cluster.xhtml",
                 "?name=local",
                 "/user.xhtml",
                 "?name=owner",

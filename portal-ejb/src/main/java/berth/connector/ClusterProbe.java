@@ -12,6 +12,7 @@ import berth.ssh.openssh.OpenSshLogin;
 import berth.text.Message;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,16 +46,34 @@ public final class ClusterProbe {
                 .filter(SshConnector.class::isInstance)
                 .map(SshConnector.class::cast)
                 .toList();
+        List<SshConnector> installed = new ArrayList<>();
         for (SshConnector connector : known) {
             if (!shell.runAfterLogin("say \"$(type -P " + connector.characteristicCommand() + ")\"", Reply::next)
                     .isEmpty()) {
-                return connector.name();
+                installed.add(connector);
             }
+        }
+        if (!installed.isEmpty()) {
+            // A site that has changed its scheduler may still have the commands of the old one.
+            return installed.stream()
+                    .filter(each -> installed.size() > 1 && answers(each, shell))
+                    .findFirst()
+                    .orElse(installed.get(0))
+                    .name();
         }
         throw new IOException(Message.of(
                         "login.no-scheduler",
                         host,
                         known.stream().map(SshConnector::characteristicCommand).toList())
                 .text());
+    }
+
+    private static boolean answers(SshConnector connector, Shell shell) {
+        try {
+            connector.checkCommands(shell);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 }

@@ -83,7 +83,10 @@ public record JobDescription(
             "checkpoint",
             "parameters",
             "maxRunning",
-            "results", "project", "after", "continues");
+            "results",
+            "project",
+            "after",
+            "continues");
 
     /** The fields that say how many cores a job uses. */
     public static final List<String> CORE_FIELDS = List.of("count", "nodes", "ranksPerNode", "threads");

@@ -141,7 +141,7 @@ public final class Candidate {
         return context.reservation(software);
     }
 
-    boolean wastesGpus() {
+    public boolean wastesGpus() {
         return nodeType().gpus().count() > 0
                 && context.job().requirements().gpus().count() == 0;
     }

@@ -51,7 +51,7 @@ class ArcSettingsTest {
             'login: shared'         | 'workDir: x'                | clusters.workDir: is not a setting of scheduler: arc
             'login: shared'         | 'options: [--qos=x]'        | clusters.options: is not a setting of scheduler: arc
             'scheduler: arc'        | 'scheduler: slurm'          | clusters.arc: is not a setting of scheduler: slurm
-            'scheduler: arc'        | 'scheduler: lsf'            | "lsf" is not one of: slurm, arc, gridengine, pbs
+            'scheduler: arc'        | 'scheduler: lsf'            | "lsf" is not one of: slurm, arc, pbs, gridengine
             'clusters:'             | 'local: yes\\nlisten: 0.0.0.0:80\\nclusters:' | local: needs
             """)
     void errorNamesTheSetting(String right, String wrong, String message) {

@@ -1,5 +1,4 @@
 package berth.dispatch;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,6 +44,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Two portal nodes with the real dispatchers and steps, in front of two simulated clusters. Before and after each call to the database or a
@@ -57,8 +57,6 @@ final class Simulation {
     private static final int OPEN_JOBS = 60;
     private static final int ONE_FAULT_IN = 25;
     private static final int MOST_ATTEMPTS = 4;
-
-    
 
     enum Fault {
         KILL,
@@ -345,13 +343,15 @@ final class Simulation {
         if (dying) {
             throw new Interruption(true);
         }
-        
+
         // A place gets more faults until every kind has struck there, since some calls are rare.
-List<Fault> untried = Stream.of(Fault.values()).filter(kind -> !struck.getOrDefault(place, Set.of()).contains(kind)).toList();
-if (faultsPaused || random.nextInt(untried.isEmpty() ? ONE_FAULT_IN : 2) > 0) {
-return;
-}
-Fault fault = anyOf(untried.isEmpty() ? List.of(Fault.values()) : untried);
+        List<Fault> untried = Stream.of(Fault.values())
+                .filter(kind -> !struck.getOrDefault(place, Set.of()).contains(kind))
+                .toList();
+        if (faultsPaused || random.nextInt(untried.isEmpty() ? ONE_FAULT_IN : 2) > 0) {
+            return;
+        }
+        Fault fault = anyOf(untried.isEmpty() ? List.of(Fault.values()) : untried);
         struck.computeIfAbsent(place, any -> EnumSet.noneOf(Fault.class)).add(fault);
         switch (fault) {
             case KILL -> {

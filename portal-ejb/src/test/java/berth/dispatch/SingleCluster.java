@@ -16,7 +16,7 @@ final class SingleCluster implements AutoCloseable {
     final ManualBatchSystem batchSystem = new ManualBatchSystem();
     final TestCluster testCluster;
     private final String owner = database.newUser();
-private final Path directory;
+    private final Path directory;
 
     SingleCluster(Path directory) {
         this.directory = directory;
@@ -34,7 +34,9 @@ private final Path directory;
     /** In {@code fields}, {@code HERE} stands for the temporary directory. */
     String accept(String script, String fields) throws IOException {
 
-        return testCluster.acceptFor(owner, "alpha", 
+        return testCluster.acceptFor(
+                owner,
+                "alpha",
                 ("script: '" + script.replace("'", "''") + "', " + fields).replace("HERE", directory.toString()));
     }
 

@@ -112,7 +112,8 @@ class WaitBenchmark {
         long sent = System.currentTimeMillis();
         String id = TestBed.run("ssh", cluster, "sbatch --parsable -t 5 --mem=100 -o wait-%j --wrap 'date +%s%3N'")
                 .ok()
-                .strip();
+                .strip()
+                .replaceFirst("(?s).*\n", "");
         Path output = TestBed.home(cluster).resolve("wait-" + id);
         return () -> secondsSince(
                 sent,

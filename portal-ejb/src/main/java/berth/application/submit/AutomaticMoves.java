@@ -181,12 +181,13 @@ public class AutomaticMoves {
                 .orElse(listed);
     }
 
-    /** A move that nobody has asked for must not cost more cores, or grant less time. */
+    /** A move that nobody has asked for must not cost more cores, grant less time, or take a node whose GPUs the job does not use. */
     private static boolean isNoWorse(Candidate place, Job job) {
         Reservation there = place.reservation().orElseThrow();
         Reservation here = job.reservation();
         Duration unlimited = Duration.ofSeconds(Long.MAX_VALUE);
-        return there.ranks() == here.ranks()
+        return !place.wastesGpus()
+                && there.ranks() == here.ranks()
                 && there.threads() == here.threads()
                 && there.leastCores() <= here.leastCores()
                 && there.walltime().orElse(unlimited).compareTo(here.walltime().orElse(unlimited)) >= 0;
