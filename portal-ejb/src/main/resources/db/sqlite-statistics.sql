@@ -7,7 +7,6 @@ delete from sqlite_stat1;
 insert into sqlite_stat1 values
   ('job', 'job_history', '1000000 500000 1'),
   ('job', 'job_listed', '1000000 500000 250000 1'),
-  ('job', 'job_storage', '1000000 500000 1000 10'),
   ('job', 'job_history_by_state', '1000000 500000 100 1'),
   ('job', 'job_held', '1000000 10000'),
   ('job', 'job_retention', '1000000 2 1 1');

@@ -93,14 +93,17 @@ public abstract class HistoryEntry {
     protected boolean cancelRequested;
     protected @Nullable Instant startedAt;
     protected @Nullable Instant endedAt;
-    protected long sentBytes;
-    protected long fetchedBytes;
+    private long sentBytes;
+    private long fetchedBytes;
 
     @Enumerated(EnumType.STRING)
     protected Outputs outputs = Outputs.PENDING;
 
     @Transient
     private final List<JobEvent> newEvents = new ArrayList<>();
+
+    @Transient
+    private long storageGrowth;
 
     /** Who asked for the entry, and how to recognise the same request again. */
     public record Request(String ownerId, Optional<String> idempotencyKey, String digest) {}
@@ -121,7 +124,7 @@ public abstract class HistoryEntry {
         if (!launch.remoteJob().isRun()) {
             setResultPatterns(launch.job().study().results());
         }
-        this.sentBytes = sentBytes;
+        this.sentBytes = storageGrowth = sentBytes;
         reason = new StoredMessage(Message.of("reason.accepted", destination.queueId()));
         newEvents.add(new JobEvent(publicId, now, state, reason.message()));
     }
@@ -167,8 +170,8 @@ public abstract class HistoryEntry {
     public void deleteFiles(Instant now) {
         if (outputs != Outputs.PENDING && !filesDeleted) {
             filesDeleted = true;
-            sentBytes = 0;
-            fetchedBytes = 0;
+            addSentBytes(-sentBytes);
+            setFetchedBytes(0);
             addEvent(Message.of("reason.files-deleted"), now);
         }
     }
@@ -274,6 +277,12 @@ public abstract class HistoryEntry {
         addEvent(why, now);
     }
 
+    /** Changes the reason within a state, with no line in the timeline. The job no longer waits for anything. */
+    protected void replaceReason(Message why) {
+        reason = new StoredMessage(why);
+        waiting = null;
+    }
+
     void addEvent(Message what, Instant now) {
         newEvents.add(new JobEvent(publicId, now, state, what));
     }
@@ -283,6 +292,23 @@ public abstract class HistoryEntry {
         List<JobEvent> events = List.copyOf(newEvents);
         newEvents.clear();
         return events;
+    }
+
+    protected void addSentBytes(long bytes) {
+        sentBytes += bytes;
+        storageGrowth += bytes;
+    }
+
+    protected void setFetchedBytes(long bytes) {
+        storageGrowth += bytes - fetchedBytes;
+        fetchedBytes = bytes;
+    }
+
+    /** Returns by how many bytes the entry's files have grown since the last call, for the store to add to its owner's total. */
+    public long takeStorageGrowth() {
+        long growth = storageGrowth;
+        storageGrowth = 0;
+        return growth;
     }
 
     public Optional<Job> asJob() {

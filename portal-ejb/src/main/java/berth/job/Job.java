@@ -20,6 +20,7 @@ import berth.scheduler.Observation;
 import berth.scheduler.Overwrite;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.ResourceUsage;
+import berth.text.DataSize;
 import berth.text.Message;
 import berth.text.format.Json;
 import jakarta.persistence.DiscriminatorValue;
@@ -100,6 +101,8 @@ public class Job extends HistoryEntry {
     /** @param heavy whether staging may take long, so that the job must not hold up others */
     public record Staging(long sentBytes, boolean heavy) {}
 
+    private static final String STAGING_PROGRESS = "reason.staging-in.progress";
+
     protected Job() {}
 
     public Job(Request request, Launch launch, Destination destination, Staging staging, Instant now) {
@@ -128,7 +131,7 @@ public class Job extends HistoryEntry {
         if (held) {
             held = false;
             waitFor(Optional.of(Message.of("waiting.max-running")).filter(any -> throttled));
-            sentBytes += gatheredBytes;
+            addSentBytes(gatheredBytes);
             dueAt = now;
         }
     }
@@ -157,7 +160,7 @@ public class Job extends HistoryEntry {
     }
 
     public void gathered(long bytes) {
-        sentBytes += bytes;
+        addSentBytes(bytes);
     }
 
     @Override
@@ -222,6 +225,20 @@ public class Job extends HistoryEntry {
             attempt.beginSend();
             advance(JobState.STAGING_IN, Message.of("reason.staging-in", cluster()), now);
         }
+    }
+
+    /** Shows in the job's reason how much of its large input files the cluster has. */
+    public void showProgress(DataSize sent, DataSize total) {
+        if (state() == JobState.STAGING_IN) {
+            replaceReason(Message.of(STAGING_PROGRESS, cluster(), sent, total, 100 * sent.bytes() / total.bytes()));
+        }
+    }
+
+    /** Returns how many percent of its large input files the cluster has, while they are being sent. */
+    public Optional<Integer> stagingPercent() {
+        return Optional.of(reason())
+                .filter(reason -> reason.code().equals(STAGING_PROGRESS))
+                .map(reason -> Integer.valueOf(reason.arguments().get(3).toString()));
     }
 
     public boolean isLeasedTo(String holder) {
@@ -429,7 +446,7 @@ public class Job extends HistoryEntry {
                 ending = JobState.LOST;
                 endingReason = new StoredMessage(Message.of("reason.given-up-unchecked", cluster()));
             }
-            delivered(new FetchResult(List.of(), List.of(Message.of("output.given-up"))), fetchedBytes, now);
+            delivered(new FetchResult(List.of(), List.of(Message.of("output.given-up"))), fetchedBytes(), now);
         } else if (isSurelyUnsent()) {
             endUnstarted(new Outcome(JobState.CANCELLED, Message.of("reason.given-up-unsent", cluster())), now);
         } else {
@@ -449,7 +466,7 @@ public class Job extends HistoryEntry {
             return;
         }
         lease = null;
-        fetchedBytes = bytes;
+        setFetchedBytes(bytes);
         outputs = delivery.missing().isEmpty() && delivery.problems().isEmpty() ? Outputs.COMPLETE : Outputs.PARTIAL;
         addEvents(delivery.problems(), "output.more-problems", now);
         addEvents(delivery.notes(), "output.more-notes", now);
@@ -479,7 +496,8 @@ public class Job extends HistoryEntry {
     /** A fetch for a job that is already done is not repeated by itself, since its owner can ask for it again. */
     public void fetchFailed(String cause, Instant now, Instant until) {
         if (state().isDone()) {
-            delivered(new FetchResult(List.of(), List.of(Message.of("output.fetch-failed", cause))), fetchedBytes, now);
+            delivered(
+                    new FetchResult(List.of(), List.of(Message.of("output.fetch-failed", cause))), fetchedBytes(), now);
         } else {
             postpone(Message.of("waiting.fetch", cause), until);
         }

@@ -66,6 +66,9 @@ public interface JobStore {
 
     JobRecord record(String id);
 
+    /** Returns the records of these jobs, by id. */
+    Map<String, JobRecord> records(Collection<String> ids);
+
     List<JobEvent> events(String id);
 
     /** The attempts that the job had before its current one, the oldest first. */

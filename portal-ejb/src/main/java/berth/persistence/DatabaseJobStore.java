@@ -62,8 +62,8 @@ public class DatabaseJobStore implements JobStore {
     @Override
     public void add(Job job, JobRecord record) {
         entities.persist(job);
+        EntryChanges.store(entities, List.of(job));
         entities.persist(record);
-        job.takeNewEvents().forEach(entities::persist);
     }
 
     @Override
@@ -94,6 +94,18 @@ public class DatabaseJobStore implements JobStore {
     @ReadsOnly
     public JobRecord record(String id) {
         return entities.find(JobRecord.class, id);
+    }
+
+    @Override
+    @ReadsOnly
+    public Map<String, JobRecord> records(Collection<String> ids) {
+        return Batches.of(ids).stream()
+                .flatMap(batch -> entities
+                        .createQuery("from JobRecord where jobId in :ids", JobRecord.class)
+                        .setParameter("ids", batch)
+                        .getResultList()
+                        .stream())
+                .collect(Collectors.toMap(JobRecord::jobId, record -> record));
     }
 
     @Override
@@ -272,11 +284,7 @@ public class DatabaseJobStore implements JobStore {
     @Override
     @ReadsOnly
     public long bytesOf(String ownerId) {
-        return entities.createQuery(
-                        "select coalesce(sum(sentBytes + fetchedBytes), 0) from HistoryEntry where ownerId = :owner",
-                        Long.class)
-                .setParameter("owner", ownerId)
-                .getSingleResult();
+        return UsedStorage.of(entities, ownerId);
     }
 
     @Override
@@ -400,7 +408,8 @@ public class DatabaseJobStore implements JobStore {
                         .getResultList()
                         .stream())
                 .toList();
-        locked.forEach(entry -> changed(entry, change));
+        locked.forEach(change);
+        EntryChanges.store(entities, locked);
         return locked;
     }
 
@@ -411,15 +420,14 @@ public class DatabaseJobStore implements JobStore {
         if (closed.isPresent()) {
             entities.persist(closed.get());
             entities.find(JobRecord.class, id).replaceScript(next.script());
-            job.takeNewEvents().forEach(entities::persist);
+            EntryChanges.store(entities, List.of(job));
         }
         return closed.isPresent();
     }
 
     private <T extends HistoryEntry> T changed(T entry, Consumer<T> change) {
         change.accept(entry);
-        entry.takeNewEvents().forEach(entities::persist);
-        entry.asJob().ifPresent(job -> job.takeClosedLegs().forEach(entities::persist));
+        EntryChanges.store(entities, List.of(entry));
         return entry;
     }
 

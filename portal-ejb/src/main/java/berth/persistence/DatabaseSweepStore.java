@@ -16,6 +16,7 @@ import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceContext;
 import jakarta.persistence.TypedQuery;
 import jakarta.transaction.Transactional;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,18 +38,17 @@ public class DatabaseSweepStore implements SweepStore {
     @Override
     public void add(Sweep sweep, JobRecord record, Map<Job, JobRecord> runs, Optional<String> retried) {
         retried.ifPresent(id -> update(id, Sweep::retried));
-        persist(sweep, record);
-        runs.forEach(this::persist);
+        List<HistoryEntry> entries = new ArrayList<>(List.of(sweep));
+        entries.addAll(runs.keySet());
+        entries.forEach(entities::persist);
+        EntryChanges.store(entities, entries);
+        // The records come last, since each insert with a generated key would end their JDBC batch.
+        entities.persist(record);
+        runs.values().forEach(entities::persist);
         if (retried.isPresent()) {
             // The runs that are kept must be seen by the same users as the new ones.
             DatabaseProjectStore.assign(entities, sweep, sweep.project());
         }
-    }
-
-    private void persist(HistoryEntry entry, JobRecord record) {
-        entities.persist(entry);
-        entities.persist(record);
-        entry.takeNewEvents().forEach(entities::persist);
     }
 
     @Override
@@ -58,7 +58,7 @@ public class DatabaseSweepStore implements SweepStore {
                 .setLockMode(LockModeType.PESSIMISTIC_WRITE)
                 .getSingleResult();
         change.accept(sweep);
-        sweep.takeNewEvents().forEach(entities::persist);
+        EntryChanges.store(entities, List.of(sweep));
         return sweep;
     }
 

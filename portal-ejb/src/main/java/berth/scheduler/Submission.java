@@ -1,6 +1,7 @@
 package berth.scheduler;
 
 import berth.description.Input;
+import berth.text.DataSize;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +20,13 @@ public record Submission(
         Map<String, Path> files,
         List<Input> inputs,
         Before before,
-        Optional<Instant> restoredFrom) {
+        Optional<Instant> restoredFrom,
+        Progress progress) {
+    /** Is told often how far the transfer of the job's large files has come. */
+    public interface Progress {
+        void sent(DataSize sent, DataSize total);
+    }
+
     /** How far earlier attempts to submit the job may have come. */
     public enum Before {
         NOTHING,

@@ -68,7 +68,13 @@ class ArcFilesTest {
         RemoteJob asked = launch.remoteJob();
         SubmitResult admission = scheduler
                 .submit(List.of(new Submission(
-                        asked, scheduler.script(launch), files, inputs, Submission.Before.NOTHING, Optional.empty())))
+                        asked,
+                        scheduler.script(launch),
+                        files,
+                        inputs,
+                        Submission.Before.NOTHING,
+                        Optional.empty(),
+                        (sent, total) -> {})))
                 .get(asked.token());
         assertThat(admission).isInstanceOf(SubmitResult.Taken.class);
         String id = ((SubmitResult.Taken) admission).schedulerId();

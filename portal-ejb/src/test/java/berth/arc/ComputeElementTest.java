@@ -77,7 +77,8 @@ class ComputeElementTest {
                 Map.of(),
                 List.of(),
                 Submission.Before.SUBMITTED,
-                restoredFrom);
+                restoredFrom,
+                (sent, total) -> {});
     }
 
     private static RemoteJob submit(ArcScheduler scheduler, Submission submission) {

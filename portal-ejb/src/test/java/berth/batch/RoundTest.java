@@ -62,7 +62,8 @@ class RoundTest {
                             Map.of(),
                             List.of(),
                             Submission.Before.NOTHING,
-                            Optional.empty()))
+                            Optional.empty(),
+                            (sent, total) -> {}))
                     .toList();
             assertThat(scheduler.submit(all).values()).hasOnlyElementsOfType(SubmitResult.Taken.class);
             long before = scheduler.calls().answered();

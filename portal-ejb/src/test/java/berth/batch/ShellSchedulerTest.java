@@ -59,7 +59,13 @@ class ShellSchedulerTest {
 
     private SubmitResult submit(Launch launch, Submission.Before before) throws IOException {
         Submission submission = new Submission(
-                launch.remoteJob(), scheduler.script(launch), Map.of(), List.of(), before, Optional.empty());
+                launch.remoteJob(),
+                scheduler.script(launch),
+                Map.of(),
+                List.of(),
+                before,
+                Optional.empty(),
+                (sent, total) -> {});
         return scheduler.submit(List.of(submission)).get(launch.remoteJob().token());
     }
 

@@ -14,6 +14,8 @@ final class BreakableTransport implements Transport {
     /** The bytes that all calls together may still send. */
     long budget = Long.MAX_VALUE;
 
+    Runnable onWrite = () -> {};
+
     private final Transport real;
 
     BreakableTransport(Transport real) {
@@ -33,6 +35,7 @@ final class BreakableTransport implements Transport {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 int passed = (int) Math.min(Math.min(room, budget), length);
+                onWrite.run();
                 room -= passed;
                 budget -= passed;
                 out.write(bytes, offset, passed);

@@ -3,9 +3,11 @@ package berth.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.application.files.LiveFiles;
+import berth.application.jobs.JobFacts;
 import berth.batch.ShellScheduler;
 import berth.description.JobDescription;
 import berth.description.Output;
+import berth.job.Job;
 import berth.job.JobState;
 import berth.job.files.JobFiles;
 import berth.local.LocalTransport;
@@ -15,7 +17,6 @@ import berth.scheduler.TransferLimit;
 import berth.shell.Shell;
 import berth.support.Run;
 import berth.text.Message;
-import berth.text.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,21 +86,22 @@ class FileTransferTest {
         byte[] bytes = new byte[40 << 20];
         new Random(1).nextBytes(bytes);
         Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
-        Path part =
-                Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts", Secrets.sha256(sent), "000000");
-        for (int megabytes : List.of(36, 12, 36, 12)) {
+        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        // No connection lasts for the whole file. The second try completes it and finds the damage, so it takes two
+        // more.
+        for (int megabytes : List.of(30, 12, 30, 12)) {
             assertThat(batchSystem.copies).isEmpty();
             line.budget = (long) megabytes << 20;
             testCluster.steps.submit();
             testCluster.clock.pass(Duration.ofMinutes(2));
-            if (megabytes == 36 && testCluster.job(id).attempt().sends() == 1) {
-                Files.writeString(part, "damage", StandardOpenOption.WRITE);
+            if (testCluster.job(id).attempt().sends() == 1) {
+                Files.writeString(parts.resolve(JobFiles.namesIn(parts).get(0)), "damage", StandardOpenOption.WRITE);
             }
         }
         line.budget = Long.MAX_VALUE;
         assertThat(Files.mismatch(sent, Path.of(batchSystem.copies.get(0).workingDirectory(), "large")))
                 .isEqualTo(-1);
-        assertThat(part.getParent()).doesNotExist();
+        assertThat(parts).doesNotExist();
         batchSystem.run(0);
         Path stale = Files.writeString(testCluster.files.root().resolve(id).resolve("resume-older"), "x");
         line.receiveAtMost = 25 << 20;
@@ -112,6 +114,69 @@ class FileTransferTest {
                 .isEqualTo(-1);
         assertThat(JobFiles.namesIn(testCluster.files.root().resolve(id)))
                 .containsExactly("input/large", "output/large", "output/stderr.txt", "output/stdout.txt");
+    }
+
+    @Test
+    void hungTransferCannotWriteIntoALargeInputAndTwoNamesGetTwoFiles(@TempDir Path directory) throws IOException {
+        String id = testCluster.accept("script: id");
+        byte[] bytes = new byte[33 << 20];
+        new Random(2).nextBytes(bytes);
+        Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
+        Files.createLink(sent.resolveSibling("twin"), sent);
+        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        line.budget = 20 << 20;
+        testCluster.steps.submit();
+        testCluster.clock.pass(Duration.ofMinutes(2));
+        // Without its suffix, the file looks like that of a transfer that has not noticed the break.
+        Path stopped = parts.resolve(JobFiles.namesIn(parts).get(0));
+        Path heldOpen =
+                Files.createLink(directory.resolve("held"), Files.move(stopped, stopped.resolveSibling("hung")));
+
+        line.budget = 14 << 20;
+        testCluster.steps.submit();
+        Files.writeString(heldOpen, "late", StandardOpenOption.APPEND);
+
+        Path work = Path.of(batchSystem.copies.get(0).workingDirectory());
+        assertThat(Files.mismatch(sent, work.resolve("large"))).isEqualTo(-1);
+        assertThat(Files.mismatch(sent, work.resolve("twin"))).isEqualTo(-1);
+        assertThat(Files.isSameFile(work.resolve("large"), work.resolve("twin")))
+                .isFalse();
+    }
+
+    @Test
+    void resumedLargeInputBecomesTheJobsFileWithoutACopyAndItsProgressShows() throws IOException {
+        String id = testCluster.accept("script: id");
+        Files.write(testCluster.files.sent(id).resolve("large"), new byte[40 << 20]);
+        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        line.budget = 20 << 20;
+        testCluster.steps.submit();
+        testCluster.clock.pass(Duration.ofMinutes(2));
+        Object inode = Files.getAttribute(parts.resolve(JobFiles.namesIn(parts).get(0)), "unix:ino");
+
+        List<Job> shown = new ArrayList<>();
+        line.budget = Long.MAX_VALUE;
+        line.onWrite = () -> {
+            testCluster.clock.pass(Duration.ofMillis(100));
+            shown.add(testCluster.job(id));
+        };
+        testCluster.steps.submit();
+
+        assertThat(Files.getAttribute(Path.of(batchSystem.copies.get(0).workingDirectory(), "large"), "unix:ino"))
+                .isEqualTo(inode);
+        shown.removeIf(job -> job.stagingPercent().isEmpty());
+        assertThat(shown).allSatisfy(job -> {
+            assertThat(job.reason().text())
+                    .contains(" of 40 MiB (" + job.stagingPercent().orElseThrow() + "%)");
+            assertThat(JobFacts.code(job.reason())).isEqualTo("staging-in");
+        });
+        assertThat(shown.stream()
+                        .map(job -> job.stagingPercent().orElseThrow())
+                        .distinct()
+                        .toList())
+                .hasSizeBetween(2, 5)
+                .isSorted()
+                .allMatch(percent -> percent >= 49);
+        assertThat(testCluster.job(id).stagingPercent()).isEmpty();
     }
 
     @Test

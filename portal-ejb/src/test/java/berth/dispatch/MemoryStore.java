@@ -94,6 +94,11 @@ final class MemoryStore implements JobStore, NodeLeaseStore, DueWork {
     }
 
     @Override
+    public Map<String, JobRecord> records(Collection<String> ids) {
+        return ids.stream().collect(Collectors.toMap(id -> id, this::record));
+    }
+
+    @Override
     public JobRecord record(String id) {
         return record;
     }

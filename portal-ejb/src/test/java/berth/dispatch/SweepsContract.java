@@ -18,6 +18,7 @@ import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.job.files.JobFiles;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepProgress;
 import berth.scheduler.RemoteJob;
@@ -490,6 +491,16 @@ abstract class SweepsContract extends TwoClustersFixture {
                         new ResourceUsage(
                                 Optional.of(Duration.ofHours(2)), Optional.empty(), Optional.empty(), true))));
         assertThatThrownBy(() -> history.delete(new JobId(runs.get(0)))).hasMessageContaining("with its sweep");
+        long stored = 0;
+        for (String run : runs) {
+            stored += twoClusters.alpha.files.resultBytes(run);
+        }
+        for (String sweep : List.of(first, second)) {
+            stored += JobFiles.bytesIn(twoClusters.alpha.files.sent(sweep));
+        }
+        assertThat(twoClusters.alpha.store.bytesOf(testUser.userId))
+                .isPositive()
+                .isEqualTo(stored);
         history.delete(new JobId(second));
         assertThat(testUser.history()).isEmpty();
         assertThat(Stream.concat(Stream.of(first, second), runs.stream())).allSatisfy(id -> {

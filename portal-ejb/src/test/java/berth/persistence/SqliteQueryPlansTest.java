@@ -45,11 +45,12 @@ class SqliteQueryPlansTest {
             stores.dueWork().withExpiredDirectories("alpha", later, later);
             jobs.load();
             jobs.unfinishedOf(personal.person().orElseThrow().userId());
+            jobs.bytesOf("owner");
             stores.sweeps().openSweeps();
             stores.sweeps().held();
 
             assertThat(stores.queryPlans()).hasSizeGreaterThan(20).allSatisfy((query, plan) -> {
-                assertThat(plan).as(query).doesNotContainPattern("SCAN j|job_history |job_listed|job_storage");
+                assertThat(plan).as(query).doesNotContainPattern("SCAN j|job_history |job_listed");
                 assertThat(plan.contains("job_held")).as("%s%n%s", query, plan).isEqualTo(query.contains("held=1"));
                 if (query.contains("directory='PRESENT'")) {
                     assertThat(plan).as(query).contains("job_retention");

@@ -85,7 +85,8 @@ final class TestBedJobs implements AutoCloseable {
                         Map.of(),
                         List.of(),
                         Submission.Before.NOTHING,
-                        Optional.empty()))
+                        Optional.empty(),
+                        (sent, total) -> {}))
                 .toList());
         assertThat(answers.values()).allSatisfy(answer -> assertThat(answer).isInstanceOf(SubmitResult.Taken.class));
         return launches.stream()

@@ -80,6 +80,8 @@ public final class JobFacts {
     }
 
     public static String code(Message message) {
-        return message.code().replaceFirst("^(reason|waiting)\\.", "").replace('.', '-');
+        return message.code()
+                .replaceAll("^(reason|waiting)\\.|\\.progress$", "")
+                .replace('.', '-');
     }
 }

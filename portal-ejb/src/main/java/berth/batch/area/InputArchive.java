@@ -56,8 +56,8 @@ final class InputArchive {
             }
             for (Map.Entry<String, Path> file : submission.files().entrySet()) {
                 String name = work + file.getKey();
-                if (Files.size(file.getValue()) > LargeFiles.PART) {
-                    // The content is sent in parts, and this empty file carries the mode and time.
+                if (Files.size(file.getValue()) > LargeFiles.THRESHOLD) {
+                    // The content is sent ahead, and this empty file carries the mode and time.
                     tar.putArchiveEntry(entryOf(name, file.getValue()));
                     tar.closeArchiveEntry();
                     continue;

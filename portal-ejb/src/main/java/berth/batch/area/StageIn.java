@@ -9,6 +9,8 @@ import berth.scheduler.RemoteJob;
 import berth.scheduler.Submission;
 import berth.scheduler.SubmitResult;
 import berth.shell.Bash;
+import berth.text.Causes;
+import berth.text.DataSize;
 import berth.text.Message;
 import berth.text.Secrets;
 import java.io.IOException;
@@ -20,8 +22,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Sends the inputs and batch scripts of several jobs as one archive. Each working directory appears by one rename. */
@@ -71,8 +73,9 @@ final class StageIn {
         StringBuilder script = new StringBuilder();
         boolean copies = false;
         Map<Object, String> sent = new HashMap<>();
-        // A job's parts are removed once it is staged, so parts that several jobs need are stored with the last of
-        // them.
+        // A job's large files leave its control directory once it is staged, so one that several jobs need is stored
+        // with
+        // the last of them.
         Map<Object, RemoteJob> lastWith = new HashMap<>();
         for (Submission submission : submissions) {
             for (Path file : alreadyStaged.contains(submission.remoteJob().token())
@@ -84,15 +87,15 @@ final class StageIn {
         for (Submission submission : submissions) {
             RemoteJob job = submission.remoteJob();
             StringBuilder parts = new StringBuilder();
-            Optional<String> failureToStore = alreadyStaged.contains(job.token())
-                    ? Optional.empty()
-                    : sendLarge(shell, submission, lastWith, sent, parts);
-            if (failureToStore.isPresent()) {
+            try {
+                if (!alreadyStaged.contains(job.token())) {
+                    sendLarge(shell, submission, lastWith, sent, parts);
+                }
+            } catch (LargeInputs.NotStored e) {
                 return submissions.stream()
                         .collect(Collectors.toMap(
                                 each -> each.remoteJob().token(),
-                                each -> new SubmitResult.Later(Message.of(
-                                        "waiting.staging", failureToStore.get().strip()))));
+                                each -> new SubmitResult.Later(Message.of("waiting.staging", Causes.of(e)))));
             }
             copies |= !parts.isEmpty() || submission.remoteJob().isRun();
             if (submission.before() == Submission.Before.NOTHING
@@ -143,36 +146,42 @@ final class StageIn {
     }
 
     /**
-     * Sends a job's large files in parts.
+     * Sends a job's large files ahead of the archive.
      *
-     * @param sent the directory of the parts of each file that has been sent
-     * @param arguments receives that directory and the name of each file, for the script
-     * @return why the cluster could not store the parts, if it could not
+     * @param sent the path on the cluster of each file that has been sent
+     * @param arguments receives that path and the name of each file, for the script
      */
-    private static Optional<String> sendLarge(
+    private static void sendLarge(
             RemoteShell shell,
             Submission submission,
             Map<Object, RemoteJob> lastWith,
             Map<Object, String> sent,
             StringBuilder arguments)
             throws IOException {
-        for (Map.Entry<String, Path> file : submission.files().entrySet()) {
-            if (Files.size(file.getValue()) > LargeFiles.PART) {
-                Object identity = InputArchive.identity(file.getValue());
-                String parts = sent.get(identity);
-                if (parts == null) {
-                    parts = lastWith.getOrDefault(identity, submission.remoteJob())
-                                    .controlDirectory() + "/parts/" + Secrets.sha256(file.getValue());
-                    Optional<String> failure = new LargeFiles(shell).send(file.getValue(), parts);
-                    if (failure.isPresent()) {
-                        return failure;
-                    }
-                    sent.put(identity, parts);
-                }
-                arguments.append(' ').append(Bash.path(parts)).append(' ').append(Bash.quote(file.getKey()));
+        Map<String, Path> large = new TreeMap<>(submission.files());
+        large.values().removeIf(file -> file.toFile().length() <= LargeFiles.THRESHOLD);
+        DataSize total = new DataSize(large.values().stream()
+                .mapToLong(file -> file.toFile().length())
+                .sum());
+        long done = 0;
+        for (Map.Entry<String, Path> each : large.entrySet()) {
+            Path file = each.getValue();
+            Object identity = InputArchive.identity(file);
+            String copy = sent.get(identity);
+            if (copy == null) {
+                long before = done;
+                copy = new LargeInputs(shell)
+                        .send(
+                                file,
+                                lastWith.getOrDefault(identity, submission.remoteJob())
+                                                .controlDirectory() + "/parts/" + Secrets.sha256(file.toString()),
+                                submission.before() != Submission.Before.NOTHING,
+                                bytes -> submission.progress().sent(new DataSize(before + bytes), total));
+                sent.put(identity, copy);
             }
+            done += Files.size(file);
+            arguments.append(' ').append(Bash.path(copy)).append(' ').append(Bash.quote(each.getKey()));
         }
-        return Optional.empty();
     }
 
     private static Map<String, SubmitResult> outcomes(List<Submission> submissions, Reply reply) throws IOException {

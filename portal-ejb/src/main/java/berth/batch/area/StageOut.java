@@ -119,7 +119,7 @@ final class StageOut {
             }
         }
         if (shell.run(
-                script + "send " + LargeFiles.PART + "\n",
+                script + "send " + LargeFiles.THRESHOLD + "\n",
                 payload -> {},
                 this::read,
                 copies ? StageIn.COPY_TIMEOUT : RemoteShell.IDLE_TIMEOUT)) {

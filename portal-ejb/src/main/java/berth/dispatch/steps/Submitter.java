@@ -2,6 +2,7 @@ package berth.dispatch.steps;
 
 import berth.dispatch.JobLeases;
 import berth.job.Job;
+import berth.job.JobRecord;
 import berth.job.JobState;
 import berth.job.Outcome;
 import berth.job.files.Downloads;
@@ -30,11 +31,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 
 /** Stages and submits accepted jobs through one login, several in one call. */
 public final class Submitter {
     private static final Log LOG = new Log(Submitter.class);
     private static final long LONGEST_PAUSE_SECONDS = 60;
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(2);
 
     /** Is told of each job that the scheduler took, and of each failure to reach the cluster. */
     interface Listener {
@@ -56,7 +60,7 @@ public final class Submitter {
     }
 
     public void submit(List<Job> jobs, JobLeases.Lease lease) {
-        Map<String, SubmitResult> admissions = send(jobs);
+        Map<String, SubmitResult> admissions = send(jobs, lease);
         Map<String, String> schedulerIds = new HashMap<>();
         Map<Job, SubmitResult> notTaken = new LinkedHashMap<>();
         for (Job job : jobs) {
@@ -69,6 +73,7 @@ public final class Submitter {
             }
         }
         List<RemoteJob> toCancel = new ArrayList<>();
+        Map<String, Job> sentById = jobs.stream().collect(Collectors.toMap(Job::id, job -> job));
         for (Job stored : lease.updateAll(
                 schedulerIds.keySet(),
                 current ->
@@ -79,17 +84,13 @@ public final class Submitter {
                     stored.cluster(),
                     Objects.requireNonNull(schedulerIds.get(stored.id())));
             listener.taken(Duration.between(stored.acceptedAt(), clock.instant()));
-            // The tracker may have cancelled this attempt during the submission, when the scheduler had nothing to
-            // stop.
-            if (stored.cancelRequested()
-                    && admissions.containsKey(stored.attempt().token())) {
+            // The tracker may have moved or cancelled this attempt meanwhile, when the scheduler had nothing to stop.
+            Job sent = Objects.requireNonNull(sentById.get(stored.id()));
+            if (!sent.attempt().token().equals(stored.attempt().token())) {
+                toCancel.add(sent.remoteJob());
+            } else if (stored.cancelRequested()) {
                 toCancel.add(stored.remoteJob());
             }
-            jobs.stream()
-                    .filter(sent -> stored.attempt().number() > 1
-                            && sent.id().equals(stored.id())
-                            && !sent.attempt().token().equals(stored.attempt().token()))
-                    .forEach(movedMeanwhile -> toCancel.add(movedMeanwhile.remoteJob()));
         }
         for (Map.Entry<Job, SubmitResult> each : notTaken.entrySet()) {
             Job job = each.getKey();
@@ -108,13 +109,16 @@ public final class Submitter {
         }
     }
 
-    private Map<String, SubmitResult> send(List<Job> jobs) {
+    private Map<String, SubmitResult> send(List<Job> jobs, JobLeases.Lease lease) {
         Map<String, SubmitResult> admissions = new HashMap<>();
         List<Submission> submissions = new ArrayList<>();
         Downloads downloads = transfers.newDownloads();
+        Map<String, JobRecord> records =
+                transfers.store().records(jobs.stream().map(Job::id).toList());
         for (Job job : jobs) {
             try {
-                submissions.add(transfers.submission(job, downloads));
+                submissions.add(transfers.submission(
+                        job, Objects.requireNonNull(records.get(job.id())), downloads, progressOf(job, lease)));
             } catch (TransferResolver.Unavailable e) {
                 admissions.put(
                         job.remoteJob().token(), new SubmitResult.Later(Message.of("waiting.download", Causes.of(e))));
@@ -138,6 +142,17 @@ public final class Submitter {
                     each -> admissions.put(each.remoteJob().token(), new SubmitResult.Unknown(ConnectionLoss.by(e))));
         }
         return admissions;
+    }
+
+    private Submission.Progress progressOf(Job job, JobLeases.Lease lease) {
+        AtomicReference<Instant> storedAt = new AtomicReference<>(clock.instant());
+        return (sent, total) -> {
+            Instant now = clock.instant();
+            if (now.isAfter(Objects.requireNonNull(storedAt.get()).plus(PROGRESS_INTERVAL))) {
+                storedAt.set(now);
+                lease.update(job, current -> current.showProgress(sent, total));
+            }
+        };
     }
 
     private void handleNotTaken(Job job, SubmitResult admission, JobLeases.Lease lease) throws IOException {

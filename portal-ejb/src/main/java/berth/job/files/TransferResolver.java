@@ -50,8 +50,8 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
     }
 
     /** @param downloads is shared by the jobs of one batch */
-    public Submission submission(Job job, Downloads downloads) throws IOException {
-        JobRecord record = store.record(job.id());
+    public Submission submission(Job job, JobRecord record, Downloads downloads, Submission.Progress progress)
+            throws IOException {
         JobDescription asked = record.job();
         List<Input> inputs = asked.inputs();
         Path sent = files.sent(job.id());
@@ -84,7 +84,8 @@ public record TransferResolver(JobStore store, JobFiles files, RemoteTransfers r
                 files.inputs(job.id(), inputs),
                 copies,
                 job.attempt().earlierSends(),
-                job.attempt().restoredFrom());
+                job.attempt().restoredFrom(),
+                progress);
     }
 
     /** A folder is taken from the portal as it is there, so a job must not start on one that may lack files. */

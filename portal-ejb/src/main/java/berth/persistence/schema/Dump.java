@@ -52,7 +52,8 @@ public final class Dump {
             new Table("saved_template", 6),
             new Table("closed_attempt", 11),
             new Table("project", 14),
-            new Table("project_member", 14));
+            new Table("project_member", 14),
+            new Table("used_storage", 16));
 
     private static final int HOLDS_SINCE = 3;
 

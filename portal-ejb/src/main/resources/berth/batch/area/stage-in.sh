@@ -38,14 +38,17 @@ place_new_jobs() {
   done | xargs -0 mv -t "$area/jobs"
 } 2>/dev/null
 
-# join PARTS FILE. The directory of the parts is named after the digest of the whole. FILE is there, empty, with its mode and time.
-join() {
-  local digest hash=(sha256sum) whole=$incoming/joined
-  # OpenSSL is several times as fast, where the processor has instructions for SHA-256.
-  ! openssl dgst -sha256 </dev/null >/dev/null 2>&1 || hash=(openssl dgst -sha256 -r)
-  digest=$(set -o pipefail && cat "$1"/[0-9]* | tee "$whole" | "${hash[@]}") || return
-  [[ $digest == "${1##*/}"* ]] || { rm -rf "$1"; echo "${2##*/} was damaged on the way"; return 1; }
-  chmod --reference="$2" "$whole" && touch -m -r "$2" "$whole" && mv -fT "$whole" "$2"
+# is_sent_ahead PATH CONTROL. Succeeds for a large input that LargeInputs.java has stored in a control directory.
+is_sent_ahead() { [[ $1 == "${2%/*}"/*/parts/* ]]; }
+
+# place_large SENT FILE CONTROL. FILE is there, empty, with its mode and time.
+# SENT itself is used only once, and only by the job that holds it, since each job may write to its inputs.
+place_large() {
+  local whole=$incoming/large
+  { [[ $1 == "$3"/* && $(stat -c %h -- "$1") = 1 ]] && ln -f -- "$1" "$whole" 2>/dev/null || cp -- "$1" "$whole"; } &&
+    chmod --reference="$2" "$whole" && touch -m -r "$2" "$whole" && mv -fT "$whole" "$2" && return
+  echo "${2##*/} must be sent again"
+  return 1
 }
 
 # copy_tree -H|-L FROM TO. With no umask the copy has the same modes. --preserve=mode fails between file systems whose ACLs differ.
@@ -106,8 +109,8 @@ place() {
     mkdir -p "$(dirname "$new/${2#/link/}")" || return
     if [[ $2 == /link/* ]]; then
       link_input "$1" "$new" "${2#/link/}" "$control/linked-inputs"
-    elif [[ $1 == "${control%/*}"/*/parts/* ]]; then
-      join "$1" "$new/$2"
+    elif is_sent_ahead "$1" "$control"; then
+      place_large "$1" "$new/$2" "$control"
     elif [ "$2" = . ]; then
       inherit "$1" "$new" && fix_links "$1" "$new" "${work%/*}" continued && note_digests "$new" . "$notes/inputs.sha256"
     else
@@ -166,11 +169,11 @@ stage() {
     return
   fi
   for ((i = 3; i < $#; i += 2)); do
-    [ -r "${!i}" ] || { say no-input "${!i}"; return; }
+    [ -r "${!i}" ] || is_sent_ahead "${!i}" "$1" || { say no-input "${!i}"; return; }
   done
   if output=$(LC_ALL=C place "$@" 2>&1); then
     say staged ''
-  elif [ $# -gt 2 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* && $output != *"damaged on the way"* ]]; then
+  elif [ $# -gt 2 ] && [[ $output != *"No space left"* && $output != *"quota exceeded"* && $output != *"must be sent again"* ]]; then
     say no-input "${output:0:1000}"
   else
     say failed "${output:0:1000}"

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -192,6 +193,15 @@ class H2UpgradeTest {
                                     .getJsonArray("events"));
                 }
                 assertThat(database.users().all()).map(User::name).containsExactly("admin", "anna", "boris");
+                try (Connection connection = database(home).source().getConnection();
+                        Statement query = connection.createStatement();
+                        ResultSet largest = query.executeQuery(
+                                "select owner_id, sum(sent_bytes + fetched_bytes) from job group by 1 order by 2 desc")) {
+                    largest.next();
+                    assertThat(database.jobs().bytesOf(largest.getString(1)))
+                            .isPositive()
+                            .isEqualTo(largest.getLong(2));
+                }
                 assertThat(database.templates()
                                 .visibleTo(database.users()
                                         .named("anna")
