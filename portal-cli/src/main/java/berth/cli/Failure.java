@@ -8,6 +8,7 @@ import berth.text.format.Json;
 import berth.wire.InputErrorJson;
 import berth.wire.plans.PlanJson;
 import jakarta.json.JsonObject;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,6 +59,20 @@ public final class Failure extends RuntimeException {
         return new Failure(UNSUCCESSFUL, PlanText.of(plan.as(PlanJson.class)), List.of(), Optional.of(plan));
     }
 
+    /** Names the file that the failure is about, for a command that was given several. */
+    public Failure inFile(Path file) {
+        return new Failure(
+                exitCode,
+                file + ": " + String.valueOf(getMessage()).replace("\nberth: ", "\nberth: " + file + ": "),
+                errors,
+                plan);
+    }
+
+    /** Adds a line to the message. */
+    public Failure followedBy(String line) {
+        return new Failure(exitCode, getMessage() + "\nberth: " + line, errors, plan);
+    }
+
     /** Drops the line numbers, which mean nothing to a user whose input came from options. */
     public Failure withoutLines() {
         return withLines(field -> Optional.empty());
@@ -76,7 +91,7 @@ public final class Failure extends RuntimeException {
         return exitCode;
     }
 
-    JsonObject json() {
+    public JsonObject json() {
         return plan.map(Reply::tree)
                 .orElseGet(() -> Json.object(
                         "errors", errors.stream().map(Subcommand::tree).toList()));

@@ -22,8 +22,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -226,6 +230,71 @@ class LocalIT extends ClusterContract {
                                 400)
                         .getString("detail"))
                 .contains("../run.sh");
+    }
+
+    @Test
+    void severalFilesAreSubmittedInOrderUpToTheFirstThatIsRefused(@TempDir Path directory) throws Exception {
+        List<String> files = new ArrayList<>();
+        for (String name : List.of("a", "b", "c", "d")) {
+            Path folder = Files.createDirectory(directory.resolve(name));
+            Files.writeString(folder.resolve("data"), name);
+            files.add(Files.writeString(
+                            folder.resolve("job.yaml"), "name: several-" + name + "\nscript: cat data\ninput: data\n")
+                    .toString());
+        }
+        Supplier<Run> submitAll =
+                () -> cli(Stream.concat(Stream.of("submit"), files.stream()).toArray(String[]::new));
+        Path third = Path.of(files.get(2));
+
+        Files.writeString(third, "script: id\nwaltime: 5m");
+        Run mistyped = submitAll.get();
+        assertThat(mistyped.exitCode()).isEqualTo(2);
+        assertThat(mistyped.err()).contains(third + ": line 2", "waltime", "No job was submitted.");
+        assertThat(Json.objects(portal.get("/jobs?q=several-"), "jobs")).isEmpty();
+
+        Files.writeString(third, "script: id\nmemory: 900T");
+        Run refused = submitAll.get();
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.err()).contains("2 of 4 jobs were submitted. " + third);
+        assertThat(Json.objects(portal.get("/jobs?q=several-"), "jobs"))
+                .map(job -> job.getString("id"))
+                .containsExactlyInAnyOrderElementsOf(refused.out().lines().toList())
+                .hasSize(2);
+
+        JsonObject rest = Json.parse(cli("submit", files.get(3), files.get(0), "--wait", "--json")
+                        .ok())
+                .asJsonObject();
+        List<String> outputs = new ArrayList<>();
+        for (JsonObject job : Json.objects(rest, "jobs")) {
+            outputs.add(portal.file(job.getString("id"), "stdout.txt"));
+        }
+        assertThat(outputs).containsExactly("d", "a");
+    }
+
+    @Test
+    void repeatedBatchGivesTheSameJobsOrAConflict() throws Exception {
+        List<String> first = batch("batch-1", 201, "script: echo 1", "script: echo 2", "script: [", "script: echo 4");
+        assertThat(first).hasSize(2).doesNotHaveDuplicates();
+        assertThat(batch("batch-1", 201, "script: echo 1", "script: echo 2", "script: [", "script: echo 4"))
+                .isEqualTo(first);
+        batch("batch-1", 409, "script: echo 1", "script: echo 3");
+        batch("batch-2", 400, "script: [", "script: echo 4");
+        batch("batch-3", 400, Collections.nCopies(101, "script: id").toArray(String[]::new));
+    }
+
+    private static List<String> batch(String key, int status, String... jobs) throws Exception {
+        String body = Stream.of(jobs)
+                .map(job -> "--cut\r\nContent-Disposition: form-data; name=\"job\"\r\n\r\n" + job + "\r\n")
+                .collect(Collectors.joining("", "", "--cut--\r\n"));
+        JsonObject answer = Portal.json(
+                portal.send(portal.request("/jobs/batch")
+                        .header("Idempotency-Key", key)
+                        .header("Content-Type", "multipart/form-data; boundary=cut")
+                        .POST(HttpRequest.BodyPublishers.ofString(body))),
+                status);
+        return Json.objects(answer, "accepted").stream()
+                .map(each -> each.getJsonObject("job").getString("id"))
+                .toList();
     }
 
     @Test

@@ -12,8 +12,10 @@ import berth.cli.print.JobText;
 import berth.wire.jobs.JobDetailsJson;
 import berth.wire.jobs.JobJson;
 import berth.wire.plans.PlanJson;
+import berth.wire.plans.WarningJson;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
 
@@ -25,6 +27,10 @@ abstract class SubmittingCommand extends Subcommand {
     int submit(LocalJob local) throws IOException, InterruptedException {
         Map<String, Path> files = local.filesToSend();
         ApiClient api = connect();
+        return printAccepted(api, send(api, local, files));
+    }
+
+    Reply send(ApiClient api, LocalJob local, Map<String, Path> files) throws IOException, InterruptedException {
         try {
             // Planning first refuses a job that cannot run before its large files are sent.
             if (JobSender.isLarge(files)) {
@@ -33,7 +39,7 @@ abstract class SubmittingCommand extends Subcommand {
                     throw Failure.nothingFits(plan);
                 }
             }
-            return printAccepted(api, new JobSender(api, this::progress).send("/jobs", local.text(), files));
+            return new JobSender(api, this::progress).send("/jobs", local.text(), files);
         } catch (Failure e) {
             throw local.withLocalLines(e);
         }
@@ -41,12 +47,14 @@ abstract class SubmittingCommand extends Subcommand {
 
     int printAccepted(ApiClient api, Reply accepted) throws IOException, InterruptedException {
         JobJson job = accepted.as(JobJson.class);
-        progress(JobText.accepted(job));
-        accepted.as(JobDetailsJson.class)
-                .warnings()
-                .forEach(warning -> progress(Texts.of("said.warning", warning.text())));
+        reportAccepted(job, accepted.as(JobDetailsJson.class).warnings());
         Reply last = wait ? new JobPoller(api, job.id(), this::progress).untilDone() : accepted;
         print(last, job::id);
         return wait && last.as(JobJson.class).endedWithoutSuccess() ? Failure.UNSUCCESSFUL : 0;
+    }
+
+    void reportAccepted(JobJson job, List<WarningJson> warnings) {
+        progress(JobText.accepted(job));
+        warnings.forEach(warning -> progress(Texts.of("said.warning", warning.text())));
     }
 }

@@ -40,6 +40,10 @@ record CheckedOrder(
                 : new CheckedOrder(inputs.with(Forecasts.NONE), upload, runs, filled, advice, retry).plan(load);
     }
 
+    long inputBytes() {
+        return upload.size().bytes() + filled.size().bytes();
+    }
+
     boolean waitsForOtherJobs() {
         return !inputs.job().chain().after().isEmpty();
     }

@@ -8,10 +8,12 @@ import berth.text.InvalidInput;
 import berth.text.Secrets;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs each user's submissions one at a time, and answers a repeated idempotency key with the job that it made. */
 @Singleton
@@ -34,22 +36,44 @@ class IdempotentRequests {
      */
     HistoryEntry once(
             UserId user, Optional<String> key, String content, Function<HistoryEntry.Request, HistoryEntry> accept) {
+        return once(request(user, key, content), accept);
+    }
+
+    static HistoryEntry.Request request(UserId user, Optional<String> key, String content) {
         if (key.filter(text -> text.isBlank() || text.length() > MAX_KEY_LENGTH).isPresent()) {
             throw InvalidInput.of("Idempotency-Key", "value.too-long", MAX_KEY_LENGTH);
         }
-        return once(new HistoryEntry.Request(user.value(), key, Secrets.sha256(content)), accept);
+        return new HistoryEntry.Request(user.value(), key, Secrets.sha256(content));
     }
 
     HistoryEntry once(HistoryEntry.Request request, Function<HistoryEntry.Request, HistoryEntry> accept) {
-        synchronized (userLocks.computeIfAbsent(new UserId(request.ownerId()), any -> new Object())) {
-            Optional<HistoryEntry> earlier = earlierResult(request);
+        return once(List.of(request), () -> List.of(accept.apply(request))).get(0);
+    }
+
+    /**
+     * @param requests all of one user
+     * @param accept stores the jobs of the first of these requests in one transaction
+     */
+    List<HistoryEntry> once(List<HistoryEntry.Request> requests, Supplier<List<HistoryEntry>> accept) {
+        synchronized (userLocks.computeIfAbsent(new UserId(requests.get(0).ownerId()), any -> new Object())) {
+            List<HistoryEntry> earlier = earlierResults(requests);
             try {
-                return earlier.orElseGet(() -> accept.apply(request));
+                return earlier.isEmpty() ? accept.get() : earlier;
             } catch (RuntimeException e) {
                 // The same request may have reached another node, and been stored there first.
-                return earlierResult(request).orElseThrow(() -> e);
+                return Optional.of(earlierResults(requests))
+                        .filter(found -> !found.isEmpty())
+                        .orElseThrow(() -> e);
             }
         }
+    }
+
+    private List<HistoryEntry> earlierResults(List<HistoryEntry.Request> requests) {
+        return requests.stream()
+                .map(this::earlierResult)
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .toList();
     }
 
     private Optional<HistoryEntry> earlierResult(HistoryEntry.Request request) {

@@ -46,7 +46,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Stores a planned job or sweep. It syncs the files first, and then stores the rows and the audit event in one
+ * Stores planned jobs and sweeps. It syncs the files first, and then stores the rows and the audit event in one
  * transaction. So a crash can leave files without a row, but never a row without its files.
  */
 @Singleton
@@ -55,6 +55,9 @@ class NewJobWriter {
 
     /** Jobs with more input than this are staged one by one, so that they do not delay a batch of small ones. */
     private static final DataSize MAX_BATCHED_INPUT = DataSize.mebibytes(4);
+
+    /** An order with its plan, and the user's login to the cluster of that plan. */
+    record Planned(HistoryEntry.Request request, CheckedOrder order, Plan plan, ClusterLogin login) {}
 
     /** A new entry, and the call that adds it to its store. */
     private record Unsaved(HistoryEntry entry, Runnable save) {}
@@ -118,30 +121,31 @@ class NewJobWriter {
         this.clock = clock;
     }
 
-    HistoryEntry write(
-            HistoryEntry.Request request,
-            CheckedOrder order,
-            Plan plan,
-            ClusterLogin login,
-            Consumer<HistoryEntry> beforeStoring) {
-        Placed placed = place(plan, login, order.runs(), new UserId(request.ownerId()));
-        JobRecord record = placed.record();
-        List<Path> directories = placed.all()
-                .map(launch -> files.root().resolve(launch.remoteJob().jobId()))
-                .toList();
+    /** Stores all of the orders, or none. */
+    List<HistoryEntry> write(List<Planned> orders, Consumer<HistoryEntry> beforeStoring) {
+        List<Path> directories = new ArrayList<>();
         try {
-            long bytes = linkInputs(placed, order, request.ownerId());
+            List<Unsaved> all = new ArrayList<>();
+            for (Planned each : orders) {
+                HistoryEntry.Request request = each.request();
+                Placed placed = place(each.plan(), each.login(), each.order().runs(), new UserId(request.ownerId()));
+                JobRecord record = placed.record();
+                placed.all()
+                        .forEach(launch -> directories.add(
+                                files.root().resolve(launch.remoteJob().jobId())));
+                long bytes = linkInputs(placed, each.order(), request.ownerId());
+                all.add(
+                        each.plan().job().isSweep()
+                                ? newSweep(request, placed, record, each.order(), bytes)
+                                : newJob(request, placed, record, each.order(), bytes));
+            }
             DurableFiles.syncTrees(directories, files.root());
-            Unsaved unsaved = plan.job().isSweep()
-                    ? newSweep(request, placed, record, order, bytes)
-                    : newJob(request, placed, record, order, bytes);
-            HistoryEntry entry = unsaved.entry();
-            audit.runAudited(() -> {
-                beforeStoring.accept(entry);
+            audit.runAudited(() -> all.forEach(unsaved -> {
+                beforeStoring.accept(unsaved.entry());
                 unsaved.save().run();
-                audit.recordChange(AuditEvent.Action.JOB_SUBMIT, entry.id(), auditDetail(entry));
-            });
-            return entry;
+                audit.recordChange(AuditEvent.Action.JOB_SUBMIT, unsaved.entry().id(), auditDetail(unsaved.entry()));
+            }));
+            return all.stream().map(Unsaved::entry).toList();
         } catch (IOException e) {
             delete(directories);
             throw Refusal.ofStorage(e);
@@ -182,7 +186,7 @@ class NewJobWriter {
         long gathered = order.waitsForOtherJobs() || job.isSweep()
                 ? 0
                 : linkers.get().gather(placed.id(), ownerId, job, placed.login().cluster());
-        return order.upload().size().bytes() + order.filled().size().bytes() + gathered;
+        return order.inputBytes() + gathered;
     }
 
     private Unsaved newJob(

@@ -8,6 +8,7 @@ import berth.identity.User;
 import berth.identity.UserId;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
+import berth.job.JobRecord;
 import berth.job.JobStore;
 import berth.placement.Plan;
 import berth.text.DataSize;
@@ -18,8 +19,12 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Accepts the caller's new jobs, and the files that are uploaded for them. */
 @Stateless
@@ -85,8 +90,40 @@ public class Submissions {
      */
     public HistoryEntry submit(JobDescription typed, Upload upload, Optional<String> key, Optional<String> shownQueue) {
         Order order = new Order(typed, upload, shownQueue, Optional.empty());
-        String content = Json.value(new TreeMap<>(typed.fields())) + upload.digest();
-        return requests.once(caller.id(), key, content, request -> acceptance.accept(caller, request, order));
+        return requests.once(caller.id(), key, contentOf(order), request -> acceptance.accept(caller, request, order));
+    }
+
+    public record NewJob(JobDescription description, Upload upload) {}
+
+    public record Accepted(HistoryEntry entry, JobRecord record) {}
+
+    /**
+     * Submits the first job, and as many of those after it as it can with the same commit. It fails only if the first is
+     * refused.
+     *
+     * @param key the idempotency key. A caller who repeats it gets the same jobs
+     */
+    public List<Accepted> submitFirstOf(List<NewJob> jobs, Optional<String> key) {
+        UserId user = caller.id();
+        List<Order> orders = jobs.stream()
+                .map(job -> new Order(job.description(), job.upload(), Optional.empty(), Optional.empty()))
+                .toList();
+        List<HistoryEntry.Request> all = IntStream.range(0, orders.size())
+                .mapToObj(i -> IdempotentRequests.request(
+                        user,
+                        key.map(text -> i == 0 ? text : Secrets.sha256(text) + "/" + i),
+                        contentOf(orders.get(i))))
+                .toList();
+        List<HistoryEntry> accepted = requests.once(all, () -> acceptance.acceptFirstOf(caller, all, orders));
+        Map<String, JobRecord> records =
+                store.records(accepted.stream().map(HistoryEntry::id).toList());
+        return accepted.stream()
+                .map(entry -> new Accepted(entry, Objects.requireNonNull(records.get(entry.id()))))
+                .toList();
+    }
+
+    private static String contentOf(Order order) {
+        return Json.value(new TreeMap<>(order.job().fields())) + order.upload().digest();
     }
 
     /** Returns the job that the caller has submitted with this idempotency key. */

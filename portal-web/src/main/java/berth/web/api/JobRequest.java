@@ -10,13 +10,16 @@ import berth.text.InvalidInput;
 import berth.text.TextDecoder;
 import berth.text.format.Yaml;
 import berth.text.format.YamlNode;
+import berth.wire.jobs.BatchJson;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,13 +44,36 @@ public record JobRequest(Limits limits) {
 
     /** Returns the description, and puts the request's files into {@code upload}. */
     public YamlNode read(HttpServletRequest request, Upload upload) throws IOException {
-        if (!Objects.requireNonNullElse(request.getContentType(), "")
+        return isMultipart(request) ? read(parts(request), upload) : readDescription(request.getInputStream());
+    }
+
+    private static boolean isMultipart(HttpServletRequest request) {
+        return Objects.requireNonNullElse(request.getContentType(), "")
                 .toLowerCase(Locale.ROOT)
-                .startsWith("multipart/")) {
-            return readDescription(request.getInputStream());
+                .startsWith("multipart/");
+    }
+
+    /** Splits the parts of a batch into its jobs. Each starts with a part named {@code job}, which its files follow. */
+    public List<List<Part>> partsByJob(HttpServletRequest request) {
+        List<List<Part>> jobs = new ArrayList<>();
+        for (Part part : isMultipart(request) ? parts(request) : List.<Part>of()) {
+            if (part.getName().equals("job")) {
+                jobs.add(new ArrayList<>());
+            } else if (jobs.isEmpty()) {
+                break;
+            }
+            jobs.get(jobs.size() - 1).add(part);
         }
+        if (jobs.isEmpty() || jobs.size() > BatchJson.MAX_JOBS) {
+            throw InvalidInput.of("job", "request.batch", BatchJson.MAX_JOBS);
+        }
+        return jobs;
+    }
+
+    /** Returns the description among these parts, and puts their files into {@code upload}. */
+    public YamlNode read(Collection<Part> parts, Upload upload) throws IOException {
         Optional<YamlNode> job = Optional.empty();
-        for (Part part : parts(request)) {
+        for (Part part : parts) {
             try (InputStream content = part.getInputStream()) {
                 if (part.getName().equals("job") && job.isEmpty()) {
                     job = Optional.of(readDescription(content));

@@ -81,6 +81,26 @@ paths:
       responses:
         "200": {description: OK, content: {text/csv: {}}}
         default: {$ref: "#/components/responses/Problem"}
+  /jobs/batch:
+    post:
+      tags: [jobs]
+      operationId: submitJobs
+      summary: Accepts several jobs in their order, and answers once they are stored
+      description: It accepts the first job and as many of the next as it can. Send the rest again. An error is always about the first job
+      parameters:
+        - $ref: "#/components/parameters/key"
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                job: {type: array, items: {type: string}, maxItems: 100, description: A job description}
+                file: {type: array, items: {type: string, format: binary}, description: A file of the job before it}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /jobs/bulk:
     post:
       tags: [jobs]
@@ -1261,6 +1281,18 @@ components:
         action: {type: string, enum: [cancel, label, unlabel, delete-files, delete]}
         ids: {type: array, items: {type: string}, description: "Up to 1,000"}
         label: {type: string}
+    Batch:
+      type: object
+      required: [accepted]
+      properties:
+        accepted:
+          type: array
+          items:
+            type: object
+            required: [job, warnings]
+            properties:
+              job: {$ref: "#/components/schemas/Job"}
+              warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
     BulkResult:
       type: object
       required: [done, refused]

@@ -11,6 +11,7 @@ import berth.wire.clusters.EntriesJson;
 import berth.wire.clusters.EnvironmentsJson;
 import berth.wire.clusters.OtherJobsJson;
 import berth.wire.clusters.WrittenJson;
+import berth.wire.jobs.BatchJson;
 import berth.wire.jobs.BulkResultJson;
 import berth.wire.jobs.FilesJson;
 import berth.wire.jobs.JobDetailsJson;
@@ -81,6 +82,7 @@ class OpenApiRecordsTest {
     private static final Map<String, List<List<Class<?>>>> ANSWERS = Map.ofEntries(
             answer("Account", AccountJson.class),
             answer("AuditEvents", AuditPageJson.class),
+            answer("Batch", BatchJson.class),
             answer("BulkResult", BulkResultJson.class),
             answer("Clusters", ClustersJson.class),
             answer("Connection", ConnectionJson.class),

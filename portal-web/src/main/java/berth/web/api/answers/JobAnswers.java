@@ -2,6 +2,7 @@ package berth.web.api.answers;
 
 import berth.application.jobs.JobFacts;
 import berth.application.jobs.Jobs;
+import berth.application.submit.Submissions;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobEvent;
@@ -13,6 +14,7 @@ import berth.scheduler.RemoteJob;
 import berth.text.Message;
 import berth.text.format.Json;
 import berth.wire.MergedJson;
+import berth.wire.jobs.BatchJson;
 import berth.wire.jobs.JobDetailsJson;
 import berth.wire.jobs.JobJson;
 import berth.wire.plans.WarningJson;
@@ -42,20 +44,29 @@ public class JobAnswers {
     public MergedJson detailed(HistoryEntry entry, WarningJson... extraWarnings) {
         Jobs.Details details = jobs.details(entry.jobId());
         JobRecord record = details.record();
-        Stream<WarningJson> planWarnings = Json.objects(record.plan(), "warnings").stream()
-                .map(stored -> new WarningJson(stored.getString("code"), stored.getString("text")));
+
         JobDetailsJson more = new JobDetailsJson(
                 details.events().stream().map(JobAnswers::event).toList(),
                 record.job().outputsNotForPortal().stream()
                         .map(output -> new JobDetailsJson.Output(
                                 output.from(), output.to().orElseThrow().toString()))
                         .toList(),
-                Stream.concat(planWarnings, Stream.of(extraWarnings)).toList(),
+                Stream.concat(warningsOf(record), Stream.of(extraWarnings)).toList(),
                 details.successor().map(HistoryEntry::id),
                 details.sweep().map(HistoryEntry::id),
                 details.owner(),
                 details.attempts().stream().map(JobAnswers::attempt).toList());
         return MergedJson.of(summary(entry), more);
+    }
+
+    public static BatchJson.Accepted accepted(Submissions.Accepted job) {
+        return new BatchJson.Accepted(
+                summary(job.entry()), warningsOf(job.record()).toList());
+    }
+
+    private static Stream<WarningJson> warningsOf(JobRecord record) {
+        return Json.objects(record.plan(), "warnings").stream()
+                .map(stored -> new WarningJson(stored.getString("code"), stored.getString("text")));
     }
 
     public static JobJson summary(HistoryEntry entry) {

@@ -1,5 +1,6 @@
 package berth.web.api.routes;
 
+import berth.application.Refusal;
 import berth.application.files.Upload;
 import berth.application.submit.Moves;
 import berth.application.submit.Repeat;
@@ -11,14 +12,17 @@ import berth.job.JobId;
 import berth.settings.CurrentSettings;
 import berth.settings.Limits;
 import berth.text.DataSize;
+import berth.text.InvalidInput;
 import berth.text.format.YamlNode;
 import berth.web.api.Body;
 import berth.web.api.JobRequest;
 import berth.web.api.answers.JobAnswers;
 import berth.wire.MergedJson;
+import berth.wire.jobs.BatchJson;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.Part;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -29,6 +33,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +70,38 @@ public class SubmitRoutes {
                 uploadId,
                 (description, upload, key) -> submissions.submit(
                         JobDescription.of(description, upload::table), upload, key, Optional.empty()));
+    }
+
+    @POST
+    @Path("batch")
+    public Response submitBatch(@Context HttpServletRequest request) throws IOException {
+        JobRequest reader = new JobRequest(settings.get().limits());
+        checkQuota(request);
+        List<Upload> uploads = new ArrayList<>();
+        try {
+            List<Submissions.NewJob> jobs = new ArrayList<>();
+            for (List<Part> parts : reader.partsByJob(request)) {
+                Upload upload = submissions.newUpload();
+                uploads.add(upload);
+                try {
+                    jobs.add(new Submissions.NewJob(
+                            JobDescription.of(reader.read(parts, upload), upload::table), upload));
+                } catch (InvalidInput | Refusal e) {
+                    if (jobs.isEmpty()) {
+                        throw e;
+                    }
+                    // The client gets this error when it sends the rest, in which this job is the first.
+                    break;
+                }
+            }
+            return Response.status(Response.Status.CREATED)
+                    .entity(new BatchJson(submissions.submitFirstOf(jobs, keyOf(request)).stream()
+                            .map(JobAnswers::accepted)
+                            .toList()))
+                    .build();
+        } finally {
+            uploads.forEach(Upload::close);
+        }
     }
 
     @POST
@@ -134,21 +171,14 @@ public class SubmitRoutes {
     private Response accept(HttpServletRequest request, @Nullable String uploadId, JobFactory factory)
             throws IOException {
         Limits limits = settings.get().limits();
-        Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
-        // Check the quota against the least size of the files first, since the container stores them all before they
-        // can be counted.
-        long minFileBytes = request.getContentLengthLong()
-                - (limits.largestRequest() - limits.upload().bytes());
-        if (uploadId == null
-                && minFileBytes > 0
-                && minFileBytes <= limits.upload().bytes()) {
-            submissions.expect(new DataSize(minFileBytes), key);
+        if (uploadId == null) {
+            checkQuota(request);
         }
         Upload upload = uploadId == null ? submissions.newUpload() : submissions.upload(uploadId);
         boolean closeUpload = uploadId == null;
         try {
             upload.requireComplete();
-            HistoryEntry job = factory.create(new JobRequest(limits).read(request, upload), upload, key);
+            HistoryEntry job = factory.create(new JobRequest(limits).read(request, upload), upload, keyOf(request));
             closeUpload = true;
             return answers.created(job);
         } finally {
@@ -156,5 +186,19 @@ public class SubmitRoutes {
                 upload.close();
             }
         }
+    }
+
+    /** Checks the quota against the least size of the files, since the container stores them all before they can be counted. */
+    private void checkQuota(HttpServletRequest request) {
+        Limits limits = settings.get().limits();
+        long minFileBytes = request.getContentLengthLong()
+                - (limits.largestRequest() - limits.upload().bytes());
+        if (minFileBytes > 0 && minFileBytes <= limits.upload().bytes()) {
+            submissions.expect(new DataSize(minFileBytes), keyOf(request));
+        }
+    }
+
+    private static Optional<String> keyOf(HttpServletRequest request) {
+        return Optional.ofNullable(request.getHeader("Idempotency-Key"));
     }
 }
