@@ -18,7 +18,8 @@ public final class GridEngineConnector extends QsubConnector {
     public GridEngineConnector() {
         super(new QsubOptions(
                 "-P +|-ar +|-binding +",
-                "[hs]_rt|[hs]_vmem|mem_free|m_mem_free|virtual_free|slots|s|q|qname|gpus?|ngpus|excl|exclusive"));
+                "[hs]_rt|s_vmem|slots|s|q|qname|excl|exclusive|" + String.join("|", Inventory.MEMORY_NAMES) + "|"
+                        + String.join("|", Inventory.GPU_NAMES)));
     }
 
     @Override

@@ -49,9 +49,9 @@ record Inventory(
         Map<String, Map<String, String>> capacities)
         implements QueueSurvey.Answer {
     private static final String SCRIPT = Bash.resource(Inventory.class, "inventory.sh");
-    private static final List<String> MEMORY_NAMES =
+    static final List<String> MEMORY_NAMES =
             List.of("h_vmem", "m_mem_free", "mem_free", "virtual_free", "h_rss", "mem", "memory", "h_data");
-    private static final List<String> GPU_NAMES = List.of("gpu", "gpus", "ngpus", "gpu_card", "cuda");
+    static final List<String> GPU_NAMES = List.of("gpu", "gpus", "ngpus", "gpu_card", "cuda");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)([kmgtKMGT]?)");
 
     /** Remembers the hosts' capacities for a while, since each takes a call of its own. */

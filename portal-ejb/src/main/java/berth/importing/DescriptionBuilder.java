@@ -125,7 +125,10 @@ final class DescriptionBuilder {
     /** @param unit the unit of a number that has none */
     void putSize(Amount amount, String text, String unit) {
         if (text.matches("0+[A-Za-z]*")) {
-            verbatimFields.put("wholeNodes", "true");
+            // A memory of 0 asks for all of a node's, and a disk of 0 for none.
+            if (amount != Amount.DISK_PER_NODE) {
+                verbatimFields.put("wholeNodes", "true");
+            }
         } else {
             put(
                     amount,

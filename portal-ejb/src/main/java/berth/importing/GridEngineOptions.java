@@ -66,7 +66,8 @@ final class GridEngineOptions {
             }
             case "excl", "exclusive" ->
                 builder.verbatimFields.put("wholeNodes", Boolean.toString(!value.matches("(?i)false|0")));
-            case "gpu", "gpus" -> builder.putGpus(Amount.GPUS_PER_NODE, item.contains("=") ? value : "1");
+            case "gpu", "gpus", "ngpus", "gpu_card", "cuda" ->
+                builder.putGpus(Amount.GPUS_PER_NODE, item.contains("=") ? value : "1");
             default -> builder.note("import.part-dropped", item);
         }
     }

@@ -205,6 +205,7 @@ class ImportTest {
                 "#PBS -l select=1:ncpus=8:mpiprocs=1:ompthreads=1|make -j 8|jobType=omp, count=8",
                 "#PBS -l nodes=1:ppn=1,vmem=12gb|x|memory=12GiB",
                 "#$ -l gpu=true|x|gpusPerNode=1, output",
+                "#$ -l gpu_card=2|x|gpusPerNode=2, output",
                 "#SBATCH --gres=gpu:2 --cpus-per-gpu=3 --mem-per-gpu=5G|x|jobType=omp, count=6",
                 "#SBATCH --gres=gpu:2 --cpus-per-gpu=3 --mem-per-gpu=5G|x|memory=10GiB, gpusPerNode=2",
                 "#SBATCH -t 5|srun --container-image=/images/tools.sqsh x|srun --container-image=/images/tools.sqsh x",
@@ -242,6 +243,11 @@ class ImportTest {
         assertThatThrownBy(() -> read(start + (start.startsWith("#") ? "\nx" : "")))
                 .isInstanceOf(InvalidInput.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void noLocalDiskDoesNotAskForWholeNodes() {
+        assertThat(read("#SBATCH --tmp=0\nx").job().fields()).doesNotContainKeys("wholeNodes", "localDisk");
     }
 
     @Test
