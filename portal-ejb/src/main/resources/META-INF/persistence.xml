@@ -6,6 +6,7 @@
     <properties>
       <property name="hibernate.hbm2ddl.auto" value="validate"/>
       <property name="hibernate.jpa.compliance.query" value="false"/>
+      <property name="hibernate.integration.envers.enabled" value="false"/>
       <property name="hibernate.jdbc.batch_size" value="100"/>
       <property name="hibernate.implicit_naming_strategy" value="component-path"/>
       <property name="hibernate.physical_naming_strategy" value="org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy"/>

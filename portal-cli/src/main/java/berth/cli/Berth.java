@@ -2,6 +2,7 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.cli.client.ApiClient;
 import berth.cli.clusters.ClustersCommand;
 import berth.cli.clusters.FileCommands;
 import berth.cli.clusters.SessionCommands;
@@ -36,6 +37,7 @@ import berth.cli.submit.TemplateCommands;
 import berth.text.Language;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -46,8 +48,9 @@ import picocli.CommandLine.Command;
         name = "berth",
         mixinStandardHelpOptions = true,
         version = "Berth 0.1.0",
-        scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {
+        scope = CommandLine.ScopeType.INHERIT)
+public final class Berth {
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
             ServeCommand.class,
             AddCommand.class,
             ConnectCommand.class,
@@ -91,9 +94,8 @@ import picocli.CommandLine.Command;
             ProjectCommands.class,
             PrefsCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
-        })
-public final class Berth {
+            RestoreCommand.class);
+
     final Invocation invocation;
 
     private Berth(Invocation invocation) {
@@ -101,7 +103,9 @@ public final class Berth {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(Invocation.ofThisProcess(), arguments));
+        int exitCode = run(Invocation.ofThisProcess(), arguments);
+        ApiClient.stopAll();
+        System.exit(exitCode);
     }
 
     /** As in POSIX, the first variable that is set decides the language. */
@@ -117,11 +121,17 @@ public final class Berth {
     /** Runs one command, and returns its exit code. */
     public static int run(Invocation invocation, String... arguments) {
         return languageOf(invocation.environment())
-                .callWith(() -> commandLine(invocation).execute(arguments));
+                .callWith(() -> commandLine(invocation, arguments).execute(arguments));
     }
 
-    static CommandLine commandLine(Invocation invocation) {
+    /** Picocli takes long to read a command's annotations, so it gets only the command that the arguments name, if they name one. */
+    static CommandLine commandLine(Invocation invocation, String... arguments) {
         CommandLine command = new CommandLine(new Berth(invocation));
+        List<Class<?>> named = SUBCOMMANDS.stream()
+                .filter(each -> arguments.length > 0
+                        && each.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? SUBCOMMANDS : named).forEach(command::addSubcommand);
         command.setResourceBundle(Texts.bundle("help"));
         Examples.addTo(command);
         return command.setParameterExceptionHandler(new ArgumentErrorHandler(command.getParameterExceptionHandler()))

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -86,7 +87,9 @@ public final class Sources {
 
     /** Reads the entries that a directory has just given, or that have just been written to one. */
     public static Reading of(String source, List<LdapEntry> entries, Instant now) {
-        return new Reading(entries, catalogue(entries, source, now, true), EntryChecks.of(source, entries));
+        CompletableFuture<List<Finding>> findings =
+                CompletableFuture.supplyAsync(() -> EntryChecks.of(source, entries));
+        return new Reading(entries, catalogue(entries, source, now, true), findings.join());
     }
 
     private static Catalogue catalogue(List<LdapEntry> entries, String source, Instant readAt, boolean expires) {

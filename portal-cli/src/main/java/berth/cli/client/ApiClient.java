@@ -30,7 +30,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +98,7 @@ public final class ApiClient {
                             : Pem.trusting(caFile.map(Path::of))));
         } else {
             // By default the client sets up TLS at every start, which takes longer than reading the answer.
-            builder.sslContext(uninitializedTls()).sslParameters(new SSLParameters());
+            builder.sslContext(noTls()).sslParameters(new SSLParameters());
         }
         client = builder.build();
     }
@@ -112,12 +111,15 @@ public final class ApiClient {
     }
 
     /** The context cannot make a connection, and need not, since the client follows no redirect to HTTPS. */
-    private static SSLContext uninitializedTls() throws IOException {
-        try {
-            return SSLContext.getInstance("TLS");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IOException(e);
-        }
+    private static SSLContext noTls() {
+        return new SSLContext(null, null, null) {};
+    }
+
+    /** Ends the threads of all clients. At its exit, Java would otherwise wait 300 ms for them, and a client cannot be closed before Java 21. */
+    public static void stopAll() {
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("HttpClient-"))
+                .forEach(Thread::interrupt);
     }
 
     public static String encoded(String text) {

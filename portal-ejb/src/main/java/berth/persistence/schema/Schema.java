@@ -18,13 +18,14 @@ import org.apache.commons.io.IOUtils;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.MigrationInfoService;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 
 /** The tables of a database, and the migrations that make them. */
 record Schema(DataSource database) {
-    private FluentConfiguration flyway() {
+    private FluentConfiguration flyway(MigrationInfoService migrations) {
         try (Connection connection = database.getConnection()) {
             if (Engine.of(connection) != Engine.SQLITE) {
                 return standard();
@@ -33,11 +34,10 @@ record Schema(DataSource database) {
             throw new FlywayException(Causes.of(e), e);
         }
         return standard()
-                .resourceProvider(
-                        new SqliteMigrations(Stream.of(standard().load().info().all())
-                                .filter(each -> each.getState().isResolved())
-                                .map(MigrationInfo::getScript)
-                                .toList()));
+                .resourceProvider(new SqliteMigrations(Stream.of(migrations.all())
+                        .filter(each -> each.getState().isResolved())
+                        .map(MigrationInfo::getScript)
+                        .toList()));
     }
 
     private FluentConfiguration standard() {
@@ -51,16 +51,22 @@ record Schema(DataSource database) {
 
     /** @throws InvalidInput if it is from a newer release, before anything is changed */
     void check() {
-        Stream.of(standard().load().info().applied())
+        check(standard().load().info());
+    }
+
+    private static void check(MigrationInfoService migrations) {
+        Stream.of(migrations.applied())
                 .map(MigrationInfo::getVersion)
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
-                .ifPresent(version -> refuseNewer(version.getMajor().intValue(), "settings.newer-database"));
+                .ifPresent(
+                        version -> refuseNewer(migrations, version.getMajor().intValue(), "settings.newer-database"));
     }
 
     void migrate() {
-        check();
-        flyway().load().migrate();
+        MigrationInfoService migrations = standard().load().info();
+        check(migrations);
+        flyway(migrations).load().migrate();
         indexSearches();
         guideSqlitePlanner();
     }
@@ -113,9 +119,10 @@ record Schema(DataSource database) {
 
     /** Makes the tables as they were at a version, in a database that has no user. */
     void prepareEmpty(int version) throws SQLException {
-        refuseNewer(version, "backup.newer");
-        check();
-        MigrationInfo current = standard().load().info().current();
+        MigrationInfoService migrations = standard().load().info();
+        refuseNewer(migrations, version, "backup.newer");
+        check(migrations);
+        MigrationInfo current = migrations.current();
         if (current != null && (hasUsers() || current.getVersion().getMajor().intValue() > version)) {
             throw InvalidInput.of("database", "backup.not-empty");
         }
@@ -123,13 +130,14 @@ record Schema(DataSource database) {
     }
 
     void migrateTo(int version) {
-        flyway().target(MigrationVersion.fromVersion(Integer.toString(version)))
+        flyway(standard().load().info())
+                .target(MigrationVersion.fromVersion(Integer.toString(version)))
                 .load()
                 .migrate();
     }
 
-    private void refuseNewer(int version, String code) {
-        int known = Stream.of(standard().load().info().all())
+    private static void refuseNewer(MigrationInfoService migrations, int version, String code) {
+        int known = Stream.of(migrations.all())
                 .filter(each -> each.getState().isResolved())
                 .mapToInt(each -> each.getVersion().getMajor().intValue())
                 .max()
