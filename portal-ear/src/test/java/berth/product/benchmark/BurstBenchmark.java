@@ -12,6 +12,7 @@ import berth.text.format.Json;
 import jakarta.json.JsonObject;
 import java.io.RandomAccessFile;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 class BurstBenchmark {
     private static final int JOBS = 500;
     private static final int RUNS = 1000;
+
+    /** Slurm's default MaxJobCount is 10,000, other jobs included. */
+    private static final int MOST_RUNS = 9900;
+
     private static final int USERS = 100;
     private static final Path SLURM_LOG = TestBed.DIRECTORY.resolve("log/alpha-slurmctld.log");
 
@@ -58,10 +63,13 @@ class BurstBenchmark {
                 browseDuringABurst(loop);
                 Figures.compare("500 jobs with a 20 ms round trip, s", burst("far"), loop(far, JOBS));
                 Figures.compare("500 jobs on loopback, s", burst("alpha"), loop(near, JOBS));
+                Figures.compare("500 jobs by one berth submit, s", oneCommand(directory), loop(near, JOBS));
                 Figures.compare("the floor: one loop on the login node, s", floor(), loop);
                 double longLoop = loop(near, RUNS);
-                Figures.compare("a sweep of 1,000, the first after a start, s", sweep(), longLoop);
-                Figures.compare("a sweep of 1,000, s", Figures.median(3, this::sweep), longLoop);
+                Figures.compare("a sweep of 1,000, the first after a start, s", sweep(RUNS), longLoop);
+                double sweep = Figures.median(3, () -> sweep(RUNS));
+                Figures.compare("a sweep of 1,000, s", sweep, longLoop);
+                Figures.compare("a sweep of 9,900, beside that of 1,000, s", sweep(MOST_RUNS), sweep);
             } finally {
                 near.run("ssh alpha scancel " + blocker);
             }
@@ -95,14 +103,30 @@ class BurstBenchmark {
 
     private void submitEach(String cluster) throws Exception {
         for (int i = 1; i <= JOBS; i++) {
-            submit("{queue: %s/short, walltime: %dm, script: echo %d}".formatted(cluster, 1 + i % 50, i));
+            submit(job(cluster, i));
         }
     }
 
-    private double sweep() throws Exception {
+    private static String job(String cluster, int number) {
+        return "{queue: %s/short, walltime: %dm, script: echo %d}".formatted(cluster, 1 + number % 50, number);
+    }
+
+    private double oneCommand(Path directory) throws Exception {
+        List<String> arguments = new ArrayList<>(List.of("submit"));
+        for (int i = 1; i <= JOBS; i++) {
+            arguments.add(Files.writeString(directory.resolve(i + ".yaml"), job("alpha", i))
+                    .toString());
+        }
         double seconds = untilSlurmHasAll(
-                () -> submit("{queue: alpha/short, walltime: 5m, script: echo $N, parameters: {N: 1.." + RUNS + "}}"));
-        clear(RUNS);
+                () -> portal.launch(arguments.toArray(String[]::new)).ok());
+        clear(JOBS);
+        return seconds;
+    }
+
+    private double sweep(int runs) throws Exception {
+        double seconds = untilSlurmHasAll(
+                () -> submit("{queue: alpha/short, walltime: 5m, script: echo $N, parameters: {N: 1.." + runs + "}}"));
+        clear(runs);
         return seconds;
     }
 

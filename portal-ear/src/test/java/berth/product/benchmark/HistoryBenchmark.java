@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.product.support.Portal;
 import berth.product.support.Visitor;
 import berth.support.Postgres;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,15 +36,32 @@ class HistoryBenchmark {
             postgres.query("drop index job_search");
             postgres.query(FILL.formatted(MANY));
             Figures.report("a start that must index 1,000,000 jobs, s", Figures.seconds(portal::start));
+            postgres.query("select setval(pg_get_serial_sequence('job', 'seq'), " + MANY + ")");
             postgres.query("vacuum analyze job");
             Visitor admin = new Visitor(portal, "admin", portal.password).enter();
             Map<String, Double> many = pages(admin, MANY);
+            double submitToMany = submitMillis(portal);
             postgres.query("create table few as select * from job where seq between 2 and " + (FEW + 1)
                     + "; truncate job cascade; insert into job select * from few; analyze job");
             pages(admin, FEW)
                     .forEach((what, few) ->
                             Figures.compare("history of 1,000,000: " + what + ", ms", many.get(what), few));
+            Figures.compare("history of 1,000,000: a submit, ms", submitToMany, submitMillis(portal));
         }
+    }
+
+    /** Each job has ended before the next is submitted, so that no quota is estimated and no other work is going on. */
+    private static double submitMillis(Portal portal) throws Exception {
+        Callable<Double> once = () -> {
+            long start = System.nanoTime();
+            HttpResponse<String> answer = portal.unchecked(
+                    portal.request("/jobs").POST(HttpRequest.BodyPublishers.ofString("executable: 'true'")));
+            double millis = 1000 * Figures.since(start);
+            portal.ended(Portal.json(answer, 201).getString("id"), "succeeded");
+            return millis;
+        };
+        Figures.median(15, once);
+        return Figures.median(21, once);
     }
 
     private static Map<String, Double> pages(Visitor user, int jobs) throws Exception {

@@ -7,6 +7,7 @@ import berth.job.files.JobFiles;
 import berth.product.support.Portal;
 import berth.product.support.Visitor;
 import berth.support.ArcCe;
+import berth.support.Run;
 import berth.support.TestBed;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -94,6 +95,20 @@ class JobBenchmark {
     }
 
     @Test
+    void status() throws Exception {
+        String id = portal.submit(TRIVIAL.formatted("alpha"));
+        portal.ended(id, "succeeded");
+        Figures.compare(
+                "berth status, beside java -version, s",
+                Figures.median(
+                        21,
+                        () -> Figures.seconds(() -> portal.launch("status", id).ok())),
+                Figures.median(
+                        21,
+                        () -> Figures.seconds(() -> Run.of("java", "-version").ok())));
+    }
+
+    @Test
     void staging() throws Exception {
         shell.run(
                 "mkdir large small; head -c 1000000000 /dev/urandom >large/file; head -c %d /dev/urandom | split -a 3 -b 4096 - small/"
@@ -101,11 +116,11 @@ class JobBenchmark {
         double scp = Figures.median(3, () -> byHand("scp large/file anew:copy/"));
         Figures.compare("staging 1 GB, s", Figures.median(3, () -> stage("large")), scp);
         Figures.compare(
-                "the floor: scp, with a digest before, and a copy and a digest after, s",
+                "the floor: ssh with a digest at each end, s",
                 Figures.median(
                         3,
                         () -> byHand(
-                                "openssl dgst large/file; scp large/file anew:copy/; ssh alpha 'tee copy/joined <copy/file | openssl dgst'")),
+                                "openssl dgst large/file & ssh -c aes128-gcm@openssh.com anew 'tee copy/file | openssl dgst' <large/file; wait")),
                 scp);
         Figures.compare(
                 "staging 2,000 files of 4 KiB, s",
