@@ -38,9 +38,14 @@ public final class PlanAnswers {
                         .toList());
     }
 
+    /** Returns a plan that has only the warnings and suggestions of this advice. */
+    public static PlanJson of(FillAdvice advice) {
+        return of(advice.addedTo(new Plan(advice.job(), Optional.empty(), List.of(), List.of(), List.of())));
+    }
+
     /** Adds what only the sender of the files can know to the portal's plan. */
     public static PlanJson with(PlanJson plan, FillAdvice advice) {
-        PlanJson added = of(advice.addedTo(new Plan(advice.job(), Optional.empty(), List.of(), List.of(), List.of())));
+        PlanJson added = of(advice);
         return new PlanJson(
                 plan.chosen(),
                 plan.candidates(),

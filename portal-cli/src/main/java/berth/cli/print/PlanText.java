@@ -1,6 +1,7 @@
 package berth.cli.print;
 
 import berth.cli.Texts;
+import berth.placement.Forecast;
 import berth.placement.PlanAnswers;
 import berth.placement.Reservation;
 import berth.text.Durations;
@@ -58,10 +59,12 @@ public final class PlanText {
     }
 
     private static String expected(Instant start) {
-        long minutes = Duration.between(Instant.now(), start).plusSeconds(30).toMinutes();
-        return minutes < 1
-                ? Texts.of("choice.at-once")
-                : Texts.of("choice.expected", Durations.inWords(Duration.ofMinutes(minutes)));
+        Instant now = Instant.now();
+        return Forecast.starting(now, Duration.between(now, start))
+                .waitFrom(now)
+                .filter(wait -> !wait.isZero())
+                .map(wait -> Texts.of("choice.expected", Durations.inWords(wait)))
+                .orElseGet(() -> Texts.of("choice.at-once"));
     }
 
     private static List<String> reasonsAgainst(PlanJson.Candidate candidate) {
