@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -223,15 +224,23 @@ public final class Candidate {
         return forecast.flatMap(answer -> answer.waitFrom(context.situation().now()));
     }
 
-    /** Whether the scheduler's guess cannot have been overtaken by Berth's own jobs, which it may not have known. */
-    public boolean isForecastCurrent() {
+    /**
+     * Whether the scheduler's guess still holds, although Berth may have added jobs since it asked.
+     *
+     * @param ownJobs Berth's unfinished jobs by cluster, which may be more than when the plan was made
+     */
+    public boolean isForecastCurrent(Map<String, List<Situation.OwnJob>> ownJobs) {
+        return isForecastCurrent(context.situation().withOwnJobs(ownJobs));
+    }
+
+    private boolean isForecastCurrent(Situation situation) {
         return forecast.filter(answer -> answer.start().isPresent())
                 .filter(answer -> {
-                    long since = context.situation().ownCoresSince(queue(), answer.askedAt());
+                    long since = situation.ownCoresSince(queue(), answer.askedAt());
                     // A scheduler that would start one job at once mostly has room for what fits on one node.
                     return since == 0
                             || (answer.isAtOnce()
-                                    && (hasPublishedRoom()
+                                    && (hasPublishedRoom(situation)
                                             || since + context.packing().leastCores()
                                                     <= nodeType().cores().orElse(0L)));
                 })
@@ -244,12 +253,15 @@ public final class Candidate {
     }
 
     boolean startsNow() {
-        return forecast.map(answer -> answer.isAtOnce() && isForecastCurrent()).orElseGet(this::hasPublishedRoom);
+        Situation situation = context.situation();
+        return forecast.isPresent()
+                ? forecast.get().isAtOnce() && isForecastCurrent(situation)
+                : hasPublishedRoom(situation);
     }
 
-    private boolean hasPublishedRoom() {
+    private boolean hasPublishedRoom(Situation situation) {
         return !queue().state().equals(Optional.of("queueing"))
-                && context.situation()
+                && situation
                         .freeSlots(queue())
                         .filter(free -> free >= context.packing().leastCores())
                         .isPresent();

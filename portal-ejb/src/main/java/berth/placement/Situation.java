@@ -76,6 +76,10 @@ public record Situation(
         return new Situation(now, Optional.empty(), Map.of(), Map.of());
     }
 
+    Situation withOwnJobs(Map<String, List<OwnJob>> others) {
+        return new Situation(now, logins, others, pauses);
+    }
+
     public Optional<Login> login(Queue queue) {
         return logins.map(all -> all.get(queue.cluster().name()));
     }

@@ -89,6 +89,17 @@ class ForecastsTest {
     }
 
     @Test
+    void answerIsOutdatedByJobsThatAreBookedAfterThePlan() {
+        Candidate place = plan("queue: beta/big", List.of(), waits(Map.of("beta/big", 0)))
+                .chosen()
+                .orElseThrow();
+        Situation.OwnJob burst = new Situation.OwnJob("beta", "big", Optional.empty(), 500, Optional.empty());
+
+        assertThat(place.isForecastCurrent(Map.of())).isTrue();
+        assertThat(place.isForecastCurrent(Map.of("beta", List.of(burst)))).isFalse();
+    }
+
+    @Test
     void shorterWalltimeAndFreeLayoutAreSuggestedWhereTheyStartMuchSooner() {
         Plan plan = plan("queue: alpha/short, jobType: mpi, nodes: 2, ranksPerNode: 8", List.of(), candidate -> {
             Reservation asked = candidate.reservation().orElseThrow();

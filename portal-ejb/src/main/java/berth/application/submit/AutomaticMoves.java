@@ -43,7 +43,7 @@ public class AutomaticMoves {
     private static final int MAX_RUNS = 100;
     private static final int MAX_MOVES_OF_JOB = 3;
 
-    /** Somebody wants such a job to wait. */
+    /** A job that waits for one of these reasons was held back on purpose, and is not moved. */
     private static final Set<String> WAITS_ON_PURPOSE = Set.of("waiting.held", "waiting.begin-time", "waiting.owner");
 
     private final JobStore store;
@@ -128,18 +128,18 @@ public class AutomaticMoves {
         forecasts.ask(first.owner(), known -> known.appliedTo(others), StartForecasts.Purpose.AUTOMATIC_MOVE);
         Map<String, List<Job>> byQueue = new LinkedHashMap<>();
         Map<String, Candidate> places = new HashMap<>();
+        List<Candidate> soonerPlaces = options.plan(taken).candidates().stream()
+                .filter(each -> options.allowed().test(each) && isNoWorse(each, first))
+                .filter(each -> each.expectedWait()
+                        .filter(wait -> staying > 0 ? wait.isZero() : rule.isClearlySooner(wait))
+                        .isPresent())
+                .toList();
         for (Job job : alike.subList(0, alike.size() - staying)) {
-            Set<String> left = store.closedAttempts(job.id()).stream()
+            Set<String> left = earlierAttempts(job).stream()
                     .map(each -> each.summary().queueId())
                     .collect(Collectors.toSet());
-            Optional<Candidate> sooner = options.plan(taken).candidates().stream()
-                    .filter(each -> options.allowed().test(each)
-                            && !left.contains(each.queue().id())
-                            && isNoWorse(each, job)
-                            && each.isForecastCurrent())
-                    .filter(each -> each.expectedWait()
-                            .filter(wait -> staying > 0 ? wait.isZero() : rule.isClearlySooner(wait))
-                            .isPresent())
+            Optional<Candidate> sooner = soonerPlaces.stream()
+                    .filter(each -> !left.contains(each.queue().id()) && each.isForecastCurrent(taken))
                     .findFirst();
             if (sooner.isEmpty()) {
                 break;
@@ -149,24 +149,28 @@ public class AutomaticMoves {
                     .add(job);
             book(sooner.get().queue().id(), sooner.get().reservation().orElseThrow(), taken);
         }
-        places.forEach((queueId, place) -> planner.move(byQueue.getOrDefault(queueId, List.of()), place));
+        places.forEach((queueId, place) -> planner.move(
+                byQueue.getOrDefault(queueId, List.of()), place, (destination, storeBatch) -> storeBatch.run()));
         if (!places.isEmpty()) {
             workDue.fire(new WorkDue.ForLogin(first.login()));
         }
         return !places.isEmpty();
     }
 
+    private List<ClosedAttempt> earlierAttempts(Job job) {
+        return job.attempt().number() > 1 ? store.closedAttempts(job.id()) : List.of();
+    }
+
     private MoveRule ruleFor(Job job) {
         Instant now = clock.instant();
-        List<ClosedAttempt> earlier = job.attempt().number() > 1 ? store.closedAttempts(job.id()) : List.of();
-        Instant since = earlier.stream()
+        Instant since = earlierAttempts(job).stream()
                 .flatMap(each -> each.summary().endedAt().stream())
                 .reduce(job.acceptedAt(), (older, newer) -> newer);
         return new MoveRule(
                 Duration.between(since, now), job.expectedStart().map(start -> Duration.between(now, start)));
     }
 
-    /** Returns how many of these jobs start soon. Of a sweep, as many runs follow next as are running. */
+    /** Returns how many of these jobs start soon. In a sweep, each running run is expected to make room for one more. */
     private int nextToStart(Job job, int listed) {
         return job.parentId()
                 .flatMap(store::find)

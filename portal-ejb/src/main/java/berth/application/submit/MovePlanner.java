@@ -22,11 +22,16 @@ import jakarta.inject.Singleton;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Finds where else an accepted job could run, and stores its move there. Its callers check who may ask. */
 @Singleton
@@ -65,7 +70,7 @@ class MovePlanner {
         this.clock = clock;
     }
 
-    /** Only the job's files keep it from a queue that the user names. */
+    /** A job may go to any queue that the user names, unless its files tie it to its cluster. */
     Options toNamed(Job job, boolean isAdmin, String queue) {
         JobDescription asked = tiedByFiles(job).with(Map.of("queue", queue));
         return new Options(
@@ -95,7 +100,7 @@ class MovePlanner {
         return !candidate.queue().id().equals(job.queueId());
     }
 
-    /** Another job's file that the portal has not gathered is copied within the cluster. */
+    /** Returns the job's description, tied to its cluster if it uses files that are only there. */
     private JobDescription tiedByFiles(Job job) {
         JobDescription asked = store.record(job.id()).job();
         boolean tied = asked.workIn().isPresent()
@@ -107,36 +112,54 @@ class MovePlanner {
         return tied ? asked.withClusterOfInputs(Optional.of(job.cluster())) : asked;
     }
 
+    /** Splits the runs of a sweep into groups that one plan serves, because they have the same needs and wait in the same queue. */
+    List<List<Job>> byNeedsAndQueue(List<Job> runs) {
+        return List.copyOf(runs.stream()
+                .collect(Collectors.groupingBy(this::needsAndQueue, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    private List<Object> needsAndQueue(Job run) {
+        JobDescription own = tiedByFiles(run);
+        return List.of(run.queueId(), run.reservation(), own.layout(), own.requirements(), own.requiredCluster());
+    }
+
     /**
-     * Stores the moves for the tracker to make. A run that does not fit stays.
+     * Stores the moves for the tracker to make, in batches. A run that does not fit stays.
      *
-     * @param place what was planned for one of them
-     * @return the new destination, if any job goes there
+     * @param place what was planned for one of the jobs
+     * @param transaction gets the destination of each batch and the call that stores the batch, and must make that call
+     * @return the ids of the jobs that are to move
      */
-    Optional<Destination> move(List<Job> jobs, Candidate place) {
+    Set<String> move(List<Job> jobs, Candidate place, BiConsumer<Destination, Runnable> transaction) {
         SchedulerLookup there = SchedulerLookup.of(
                 clusters,
                 logins.loginFor(jobs.get(0).owner(), place.queue().cluster().name()));
-        Optional<Destination> destination = Optional.empty();
+        Set<String> moving = new HashSet<>();
         for (List<Job> batch : Batches.of(jobs, SweepProgress.CANCELS_AT_ONCE)) {
-            Map<String, Move> moves = new HashMap<>();
+            Map<String, Move> moves = new LinkedHashMap<>();
             Map<String, String> tokens = new HashMap<>();
             for (Job job : batch) {
-                Optional<Move> move = moveOf(job, place, there);
-                if (move.isPresent()) {
-                    destination = Optional.of(move.get().destination());
+                moveOf(job, place, there).ifPresent(move -> {
                     tokens.put(job.id(), job.attempt().token());
-                    moves.put(job.id(), move.get());
-                }
+                    moves.put(job.id(), move);
+                });
             }
-            store.updateAll(
-                    moves.keySet(),
-                    current -> current.requestMove(
-                            tokens.getOrDefault(current.id(), ""),
-                            Objects.requireNonNull(moves.get(current.id())),
-                            clock.instant()));
+            if (!moves.isEmpty()) {
+                transaction.accept(moves.values().iterator().next().destination(), () -> store(moves, tokens));
+                moving.addAll(moves.keySet());
+            }
         }
-        return destination;
+        return moving;
+    }
+
+    private void store(Map<String, Move> moves, Map<String, String> tokens) {
+        store.updateAll(
+                moves.keySet(),
+                current -> current.requestMove(
+                        tokens.getOrDefault(current.id(), ""),
+                        Objects.requireNonNull(moves.get(current.id())),
+                        clock.instant()));
     }
 
     private Optional<Move> moveOf(Job job, Candidate planned, SchedulerLookup there) {

@@ -19,6 +19,7 @@ import berth.job.sweep.SweepStore;
 import berth.placement.Candidate;
 import berth.placement.Forecasts;
 import berth.placement.Plan;
+import berth.placement.Situation;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
@@ -27,9 +28,14 @@ import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** Lets a user move a job that has not started, or such runs of a sweep, to another queue. The job keeps its id. */
 @Stateless
@@ -39,6 +45,20 @@ public class Moves {
 
     private static final Duration MOVE_PATIENCE = Duration.ofSeconds(20);
     private static final Duration POLL = Duration.ofMillis(100);
+
+    /** One job, or the runs of a sweep that have the same needs and wait in the same queue, with their plan. */
+    private record Group(List<Job> jobs, Plan plan) {
+        Job first() {
+            return jobs.get(0);
+        }
+
+        /** Whether the plan has chosen a queue that ranks above the present one. */
+        boolean gainsByMoving() {
+            return plan.candidates().stream()
+                    .takeWhile(candidate -> !candidate.queue().id().equals(first().queueId()))
+                    .anyMatch(candidate -> plan.chosen().equals(Optional.of(candidate)));
+        }
+    }
 
     @Inject
     Caller caller;
@@ -67,7 +87,7 @@ public class Moves {
     @Inject
     AuditRecorder audit;
 
-    /** Returns the queue that {@link #move} would choose for a job in a scheduler's queue. It waits for no cluster. */
+    /** Returns the best other queue for a job in a scheduler's queue, or for the first such run of a sweep. It waits for no cluster. */
     public Optional<Candidate> bestOther(JobId id) {
         HistoryEntry entry = access.require(caller, id, Permission.EDIT);
         List<Job> sample = entry instanceof Sweep sweep
@@ -76,14 +96,16 @@ public class Moves {
         return sample.stream()
                 .filter(job -> job.mayMove() && !job.isMoving())
                 .findFirst()
-                .flatMap(job -> asked(planner.toBest(job, caller.isAdmin(), false), StartForecasts.Purpose.JOB_PAGE)
+                .map(job -> planner.toBest(job, caller.isAdmin(), false))
+                .flatMap(options -> plans(List.of(options), StartForecasts.Purpose.JOB_PAGE)
+                        .get(0)
                         .chosen());
     }
 
     /**
      * Waits a while for the move. If the old cluster has not answered by then, the job is returned as it is, and moves once it does.
      *
-     * @param queue a cluster or a queue. Without it, the best other is chosen
+     * @param queue a cluster or a queue. Without it, each job or run goes to the best other queue for its own needs
      */
     public HistoryEntry move(JobId id, Optional<String> queue) {
         HistoryEntry entry = access.require(caller, id, Permission.EDIT);
@@ -92,21 +114,9 @@ public class Moves {
                 .filter(job -> !job.isMoving()
                         && queue.filter(job.queueId()::equalsIgnoreCase).isEmpty())
                 .toList();
-        if (!jobs.isEmpty()) {
-            Job first = jobs.get(0);
-            Plan plan = asked(
-                    queue.map(name -> planner.toNamed(first, caller.isAdmin(), name))
-                            .orElseGet(() -> planner.toBest(first, caller.isAdmin(), false)),
-                    StartForecasts.Purpose.SUBMISSION);
-            Destination destination =
-                    plan.chosen().flatMap(place -> planner.move(jobs, place)).orElseThrow(() -> new Refusal(plan));
-            audit.runAudited(() -> {
-                entry.asSweep().ifPresent(sweep -> sweeps.update(sweep.id(), current -> current.movedTo(destination)));
-                audit.recordChange(AuditEvent.Action.JOB_MOVE, entry.id(), "to " + destination.queueId());
-            });
-            WorkDue.after(jobs).forEach(workDue::fire);
-        }
-        Job last = afterMove(jobs.isEmpty() ? waiting.get(0) : jobs.get(jobs.size() - 1));
+        List<Job> moving = jobs.isEmpty() ? List.of() : requestMoves(entry, jobs, queue);
+        WorkDue.after(moving).forEach(workDue::fire);
+        Job last = afterMove(moving.isEmpty() ? waiting.get(0) : moving.get(moving.size() - 1));
         WorkDue.after(List.of(last)).forEach(workDue::fire);
         if (!entry.isSweep()
                 && !jobs.isEmpty()
@@ -115,6 +125,62 @@ public class Moves {
             throw new Refusal(Refusal.Kind.CONFLICT, "refusal.move-started");
         }
         return store.find(entry.id()).orElseThrow();
+    }
+
+    /** Returns the jobs that are to move. Runs that fit no other queue stay, and if all do, the request is refused. */
+    private List<Job> requestMoves(HistoryEntry entry, List<Job> jobs, Optional<String> queue) {
+        List<Group> groups = plannedGroups(jobs, queue);
+        Set<String> moving = new HashSet<>();
+        Set<String> destinations = new HashSet<>();
+        for (Group group : groups) {
+            // The runs of a sweep that is spread over two queues must not just swap places.
+            boolean stays = !group.gainsByMoving()
+                    && destinations.contains(group.first().queueId());
+            if (stays
+                    || group.plan().chosen().isEmpty()
+                    || moving.contains(group.first().id())) {
+                continue;
+            }
+            // In a named queue all runs that fit share one node type, so that their times can be compared.
+            List<Job> going = queue.isEmpty()
+                    ? group.jobs()
+                    : jobs.stream().filter(job -> !moving.contains(job.id())).toList();
+            moving.addAll(planner.move(
+                    going,
+                    group.plan().chosen().get(),
+                    (destination, storeBatch) -> audit.runAudited(() -> {
+                        // The sweep's row is locked before those of its runs, as in a cancel.
+                        if (destinations.add(destination.queueId())) {
+                            recordMove(entry, destination);
+                        }
+                        storeBatch.run();
+                    })));
+        }
+        if (moving.isEmpty()) {
+            throw new Refusal(groups.get(0).plan());
+        }
+        return jobs.stream().filter(job -> moving.contains(job.id())).toList();
+    }
+
+    /** The groups that gain by moving come first. */
+    private List<Group> plannedGroups(List<Job> jobs, Optional<String> queue) {
+        List<List<Job>> alike = planner.byNeedsAndQueue(jobs);
+        boolean isAdmin = caller.isAdmin();
+        List<Plan> plans = plans(
+                alike.stream()
+                        .map(group -> queue.map(name -> planner.toNamed(group.get(0), isAdmin, name))
+                                .orElseGet(() -> planner.toBest(group.get(0), isAdmin, false)))
+                        .toList(),
+                StartForecasts.Purpose.SUBMISSION);
+        return IntStream.range(0, alike.size())
+                .mapToObj(i -> new Group(alike.get(i), plans.get(i)))
+                .sorted(Comparator.comparing(group -> !group.gainsByMoving()))
+                .toList();
+    }
+
+    private void recordMove(HistoryEntry entry, Destination destination) {
+        entry.asSweep().ifPresent(sweep -> sweeps.update(sweep.id(), current -> current.movedTo(destination)));
+        audit.recordChange(AuditEvent.Action.JOB_MOVE, entry.id(), "to " + destination.queueId());
     }
 
     private List<Job> waitingJobsOf(HistoryEntry entry) {
@@ -141,10 +207,16 @@ public class Moves {
         return waiting;
     }
 
-    private Plan asked(MovePlanner.Options options, StartForecasts.Purpose purpose) {
-        Plan unasked = options.inputs().with(Forecasts.NONE).plan(load.current());
-        forecasts.ask(caller.id(), known -> known.appliedTo(unasked.candidates()), purpose);
-        return options.plan(load.current());
+    /** Asks the schedulers for the expected starts of all these at once, so that the request waits only once. */
+    private List<Plan> plans(List<MovePlanner.Options> all, StartForecasts.Purpose purpose) {
+        Map<String, List<Situation.OwnJob>> before = load.current();
+        forecasts.ask(
+                caller.id(),
+                known -> all.forEach(options -> known.appliedTo(
+                        options.inputs().with(Forecasts.NONE).plan(before).candidates())),
+                purpose);
+        Map<String, List<Situation.OwnJob>> after = load.current();
+        return all.stream().map(options -> options.plan(after)).toList();
     }
 
     private Job afterMove(Job job) {

@@ -41,10 +41,6 @@ record PlanInputs(
         return new PlanInputs(job, onlyQueue, catalogue, now, logins, pauses, other, warnings);
     }
 
-    PlanInputs with(JobDescription other) {
-        return new PlanInputs(other, onlyQueue, catalogue, now, logins, pauses, forecasts, warnings);
-    }
-
     PlanInputs withWarningsFirst(List<Message> first) {
         List<Message> all = Stream.concat(first.stream(), warnings.stream()).toList();
         return new PlanInputs(job, onlyQueue, catalogue, now, logins, pauses, forecasts, all);
