@@ -4,6 +4,7 @@ import berth.batch.BatchSystem;
 import berth.batch.modules.Modules;
 import berth.catalogue.findings.Finding;
 import berth.cluster.RemoteShell;
+import berth.cluster.Reply;
 import berth.placement.AccountRights;
 import berth.placement.SchedulerLimitations;
 import berth.scheduler.AccountReports;
@@ -13,6 +14,7 @@ import berth.settings.cluster.BatchSettings;
 import berth.settings.cluster.ConnectionSettings;
 import berth.settings.cluster.LoginMethod;
 import berth.settings.cluster.SshReader;
+import berth.shell.Bash;
 import berth.text.format.FieldReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -72,6 +74,15 @@ public abstract class SshConnector implements Connector {
 
     /** Has the scheduler judge a batch script without running it, and returns the answer. */
     protected abstract String testSubmission(RemoteShell shell, String batchScript) throws IOException;
+
+    /**
+     * Runs commands in a login shell, and returns what they print.
+     *
+     * @throws IOException if they fail
+     */
+    protected static String outputOf(RemoteShell shell, String commands) throws IOException {
+        return shell.runAfterLogin(Bash.attempt(commands), Reply::succeeded).strip();
+    }
 
     /** Settings that {@code berth check} tries when the scheduler refuses a job, and the lines of {@code berth.yaml} that give them. */
     public record Alternative(BatchSettings batch, AccountRights rights, List<String> lines) {}

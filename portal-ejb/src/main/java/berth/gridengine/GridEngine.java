@@ -1,6 +1,7 @@
 package berth.gridengine;
 
 import berth.batch.BatchSystem;
+import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
@@ -79,15 +80,12 @@ public record GridEngine(RemoteShell shell, BatchSettings batch, Duration listin
 
     @Override
     public void cancel(List<RemoteJob> jobs) throws IOException {
-        qdel(jobs.stream()
-                .filter(job -> !job.isRun())
-                .map(job -> QsubSubmitter.NAME_PREFIX + job.token())
-                .toList());
+        qdel(jobs.stream().filter(job -> !job.isRun()).map(JobNames::of).toList());
     }
 
     @Override
     public void cancelWaitingLegs(List<RemoteJob> jobs) throws IOException {
-        qdel(jobs.stream().map(job -> QsubSubmitter.NAME_PREFIX + job.token()).toList());
+        qdel(jobs.stream().map(JobNames::of).toList());
     }
 
     @Override
@@ -95,7 +93,7 @@ public record GridEngine(RemoteShell shell, BatchSettings batch, Duration listin
         qdel(copies.stream().map(Copy::id).toList());
     }
 
-    /** Its exit status is 1 also for a job that has gone, so only its words tell of a failure. */
+    /** qdel also exits with 1 for a job that has gone, so only its output shows a real failure. */
     private void qdel(List<String> jobs) throws IOException {
         if (!jobs.isEmpty()) {
             shell.runAfterLogin(

@@ -3,7 +3,6 @@ package berth.gridengine;
 import berth.batch.BatchSystem;
 import berth.batch.qsub.QsubOptions;
 import berth.cluster.RemoteShell;
-import berth.cluster.Reply;
 import berth.connector.QsubConnector;
 import berth.connector.QueueSurvey;
 import berth.placement.SchedulerLimitations;
@@ -53,14 +52,11 @@ public final class GridEngineConnector extends QsubConnector {
 
     @Override
     protected String checkCommands(RemoteShell shell) throws IOException {
-        return shell.runAfterLogin(Bash.attempt("qstat >/dev/null && qstat -help | head -n 1"), Reply::succeeded)
-                .strip();
+        return outputOf(shell, "qstat >/dev/null && qstat -help | head -n 1");
     }
 
     @Override
     protected String testSubmission(RemoteShell shell, String batchScript) throws IOException {
-        return shell.runAfterLogin(
-                        GridEngineReports.VERIFY + "attempt verify v " + Bash.quote(batchScript), Reply::succeeded)
-                .strip();
+        return outputOf(shell, GridEngineReports.VERIFY + "verify v " + Bash.quote(batchScript));
     }
 }

@@ -1,5 +1,6 @@
 package berth.gridengine;
 
+import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
@@ -43,7 +44,7 @@ record GridEngineReports(RemoteShell shell) implements AccountReports {
         return JobList.rows(shell.runAfterLogin(
                         "attempt timeout 60 qstat -u \"$(id -un)\" -s prs -r -xml", Reply::succeeded))
                 .stream()
-                .filter(row -> !QsubSubmitter.isOfBerth(row.name()))
+                .filter(row -> !JobNames.isOfBerth(row.name()))
                 .limit(MAX_JOBS)
                 .map(row -> new OtherJob(
                         row.number() + (row.tasks().isEmpty() ? "" : "." + row.tasks()),

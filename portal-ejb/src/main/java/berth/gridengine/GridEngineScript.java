@@ -1,7 +1,6 @@
 package berth.gridengine;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.QsubOptions;
 import berth.batch.qsub.QsubScript;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
@@ -37,13 +36,7 @@ final class GridEngineScript {
     private static List<String> options(Launch launch, BatchSettings batch, SlotRequest request) {
         Reservation reservation = launch.remoteJob().reservation();
         QueueFacts facts = request.facts();
-        // Without -S the script would run in the queue's shell, whatever its first line says.
-        List<String> options = new ArrayList<>(
-                List.of("-S /bin/bash", "-m n", launch.remoteJob().restartable() ? "-r y" : "-r n"));
-        options.addAll(QsubOptions.of(launch, batch));
-        if (batch.style().partition()) {
-            options.add("-q " + QsubOptions.word(launch.place().queue().name()));
-        }
+        List<String> options = new ArrayList<>(QsubScript.commonOptions(launch, batch));
         launch.job()
                 .routing()
                 .account()

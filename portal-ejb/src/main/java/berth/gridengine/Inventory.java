@@ -113,7 +113,7 @@ record Inventory(
                 .toList();
     }
 
-    /** A setting has its value for all hosts first, and then those for some in brackets. */
+    /** A setting lists its default first, and then the values for single hosts or host groups in brackets. */
     private static String setting(Map<String, String> queue, String name) {
         return queue.getOrDefault(name, "NONE").replaceFirst(",\\s*\\[.*", "");
     }
@@ -270,7 +270,7 @@ record Inventory(
         return Long.parseLong("0" + text.replaceFirst("(?s)^(\\d{0,9}).*", "$1"));
     }
 
-    /** A small letter counts by thousands, and a capital by 1,024. */
+    /** A unit in lower case is a power of 1,000, and one in upper case a power of 1,024. */
     static Optional<DataSize> size(String text) {
         return Optional.of(SIZE.matcher(text))
                 .filter(Matcher::matches)

@@ -1,6 +1,7 @@
 package berth.gridengine;
 
 import berth.batch.BatchSystem;
+import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.text.Message;
 import berth.text.format.Xml;
@@ -61,7 +62,7 @@ final class JobList {
                         .forEach(job -> reasonByJob.merge(
                                 job, group.group(1), (first, later) -> first.contains(OTHER_QUEUE) ? later : first)));
         return rows(xml).stream()
-                .filter(row -> QsubSubmitter.isOfBerth(row.name()))
+                .filter(row -> JobNames.isOfBerth(row.name()))
                 .flatMap(row -> {
                     BatchSystem.Status status = row.waits()
                             ? new BatchSystem.Pending(

@@ -1,6 +1,7 @@
 package berth.gridengine;
 
 import berth.batch.BatchSystem;
+import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubScript;
 import berth.batch.qsub.QsubSubmitter;
 import berth.scheduler.Ending;
@@ -45,7 +46,7 @@ record Qacct(Map<String, List<Map<String, String>>> recordsById) {
     static Qacct read(String output) {
         return new Qacct(Stream.of(output.split("(?m)^=+$"))
                 .map(Qacct::fields)
-                .filter(fields -> QsubSubmitter.isOfBerth(fields.getOrDefault("jobname", "")))
+                .filter(fields -> JobNames.isOfBerth(fields.getOrDefault("jobname", "")))
                 .collect(Collectors.groupingBy(fields -> fields.get("jobnumber")
                         + task(fields).map(task -> "." + task).orElse(""))));
     }

@@ -1,6 +1,8 @@
 package berth.gridengine;
 
 import berth.catalogue.Queue;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +25,15 @@ record QueueFacts(
         }
     }
 
+    /** The planner asks for a queue's facts in each check of each node type. */
+    private static final LoadingCache<List<String>, QueueFacts> PARSED =
+            Caffeine.newBuilder().maximumSize(1000).build(QueueFacts::parse);
+
     static QueueFacts of(Queue queue) {
-        List<String> facts = queue.policy().schedulerFacts();
+        return PARSED.get(queue.policy().schedulerFacts());
+    }
+
+    private static QueueFacts parse(List<String> facts) {
         return new QueueFacts(
                 values(facts, "pe")
                         .map(words -> new ParallelEnvironment(words[1], words[2]))

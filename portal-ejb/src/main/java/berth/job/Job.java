@@ -575,10 +575,6 @@ public class Job extends HistoryEntry {
                 exitCode());
     }
 
-    public ResultValues resultValues() {
-        return ResultValues.parse(resultValues);
-    }
-
     public void setResultValues(ResultValues values) {
         if (!isDeleted()) {
             resultValues = values.toJson();

@@ -21,7 +21,7 @@ public record SmtpMailer(Mail mail) implements Mailer {
     private static final String TIMEOUT_MILLIS = "20000";
 
     @Override
-    public boolean send(Letter letter) throws IOException {
+    public boolean send(Letter email) throws IOException {
         Session session = session();
         try (jakarta.mail.Transport server = connect(session)) {
             MimeMessage message = new MimeMessage(session) {
@@ -29,15 +29,15 @@ public record SmtpMailer(Mail mail) implements Mailer {
                 protected void updateMessageID() throws MessagingException {
                     setHeader(
                             "Message-ID",
-                            "<" + letter.id() + ".berth"
+                            "<" + email.id() + ".berth"
                                     + mail.from().substring(mail.from().indexOf('@')) + ">");
                 }
             };
             message.setFrom(new InternetAddress(mail.from(), "Berth"));
-            message.setRecipients(MimeMessage.RecipientType.TO, letter.to());
-            message.setSubject(letter.subject(), "UTF-8");
+            message.setRecipients(MimeMessage.RecipientType.TO, email.to());
+            message.setSubject(email.subject(), "UTF-8");
             message.setHeader("Auto-Submitted", "auto-generated");
-            message.setText(letter.text(), "UTF-8");
+            message.setText(email.text(), "UTF-8");
             message.saveChanges();
             server.sendMessage(message, message.getAllRecipients());
             return true;

@@ -32,7 +32,7 @@ record Inventory(
         implements QueueSurvey.Answer {
     private static final String AVAILABLE = "resources_available.";
 
-    /** These name one node, or are no choice that a job has. */
+    /** These resources name a single node, or describe something that a job cannot choose. */
     private static final Set<String> NOT_CONSTRAINTS = Set.of("arch", "host", "vnode", "vntype");
 
     static Inventory ask(RemoteShell shell, String area, boolean includeRestricted) throws IOException {
@@ -73,8 +73,9 @@ record Inventory(
                     .filter(group -> queue.is("acl_group_enable") && !group.isBlank())
                     .map(group -> group.strip().replaceFirst("^\\+?", "group:").replace("group:-", "deny:group:"))
                     .toList());
+            Set<String> kindResources = resourcesThatTellKindsApart(hosts);
             List<NodeSize> sizes = hosts.stream()
-                    .map(host -> sizeOf(host, hosts))
+                    .map(host -> sizeOf(host, kindResources))
                     .filter(size -> size.cores() > 0)
                     .toList();
             // A reservation's queue has a name such as R123.
@@ -172,7 +173,7 @@ record Inventory(
     }
 
     /** A host may be split into several vnodes, as for its sockets. */
-    private NodeSize sizeOf(List<PbsRecord> host, List<List<PbsRecord>> all) {
+    private NodeSize sizeOf(List<PbsRecord> host, Set<String> kindResources) {
         return new NodeSize(
                 sum(host, "ncpus"),
                 host.stream()
@@ -182,18 +183,27 @@ record Inventory(
                         .map(DataSize::new),
                 new Gpus(sum(host, "ngpus"), Optional.empty()),
                 login.architecture(),
-                constraintOf(host.get(0), all));
+                constraintOf(host.get(0), kindResources));
     }
 
-    /** Sites name a node's kind in a resource of their own, such as {@code model}. One that only gives its place is left out. */
-    private static Optional<String> constraintOf(PbsRecord vnode, List<List<PbsRecord>> all) {
+    /** Sites name a node's kind in a resource of their own, such as {@code model}. Returns those in which these hosts differ. */
+    private static Set<String> resourcesThatTellKindsApart(List<List<PbsRecord>> hosts) {
+        return hosts.stream()
+                .flatMap(host -> host.get(0).under(AVAILABLE).keySet().stream())
+                .distinct()
+                .filter(name -> !NOT_CONSTRAINTS.contains(name) && name.matches("(?i)\\w*(model|type)"))
+                .filter(name -> hosts.stream()
+                                .map(host -> host.get(0).text(AVAILABLE + name))
+                                .distinct()
+                                .count()
+                        > 1)
+                .collect(Collectors.toSet());
+    }
+
+    private static Optional<String> constraintOf(PbsRecord vnode, Set<String> kindResources) {
         return vnode.under(AVAILABLE).entrySet().stream()
-                .filter(each -> !NOT_CONSTRAINTS.contains(each.getKey())
-                        && each.getKey().matches("(?i)\\w*(model|type)")
-                        && each.getValue().matches("[A-Za-z][\\w.-]*"))
-                .filter(each -> all.stream()
-                        .anyMatch(other ->
-                                !other.get(0).text(AVAILABLE + each.getKey()).equals(each.getValue())))
+                .filter(each ->
+                        kindResources.contains(each.getKey()) && each.getValue().matches("[A-Za-z][\\w.-]*"))
                 .findFirst()
                 .map(each -> each.getKey() + "=" + each.getValue());
     }

@@ -2,6 +2,7 @@ package berth.pbs;
 
 import berth.batch.BatchSystem;
 import berth.batch.area.StderrPatterns;
+import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** PBS's commands, run as the cluster's account. A job is found by its name, which carries its token. */
 public record Pbs(RemoteShell shell, BatchSettings batch, Duration listingInterval) implements BatchSystem {
-    /** PBS takes only arrays that it may run again. The claim then keeps an element that is not restartable from doing so. */
+    /** PBS accepts only rerunnable arrays. The claim still keeps an element that is not restartable from running twice. */
     private static final String CALL_QSUB = """
             call_qsub() {
               local log=$2
@@ -65,7 +66,7 @@ public record Pbs(RemoteShell shell, BatchSettings batch, Duration listingInterv
         return PbsJobs.copies(finished(ids));
     }
 
-    /** It fails where the server keeps no history, which is its default. */
+    /** qstat -x fails where the server keeps no job history, which is the default. */
     private String finished(List<String> ids) throws IOException {
         return ids.isEmpty()
                 ? ""
@@ -101,9 +102,8 @@ public record Pbs(RemoteShell shell, BatchSettings batch, Duration listingInterv
     private void qdelByName(List<RemoteJob> jobs, String states) throws IOException {
         if (!jobs.isEmpty()) {
             qdel("ids=()\nfor name in "
-                    + Bash.words(jobs.stream()
-                            .map(job -> QsubSubmitter.NAME_PREFIX + job.token())
-                            .toList()) + "; do found=$(qselect -u \"$(id -un)\" -N \"$name\"" + states
+                    + Bash.words(jobs.stream().map(JobNames::of).toList())
+                    + "; do found=$(qselect -u \"$(id -un)\" -N \"$name\"" + states
                     + ") || return; mapfile -t -O ${#ids[@]} ids < <(sort -rn <<<\"$found\" | grep .); done");
         }
     }
@@ -117,7 +117,7 @@ public record Pbs(RemoteShell shell, BatchSettings batch, Duration listingInterv
                         .toList()) + ")");
     }
 
-    /** It fails also for a job that has gone or is going, so only its words tell of a failure. */
+    /** qdel also fails for a job that has ended or is ending, so only its output shows a real failure. */
     private void qdel(String findIds) throws IOException {
         shell.runAfterLogin(
                 Bash.attempt(

@@ -3,7 +3,6 @@ package berth.pbs;
 import berth.batch.BatchSystem;
 import berth.batch.qsub.QsubOptions;
 import berth.cluster.RemoteShell;
-import berth.cluster.Reply;
 import berth.connector.QsubConnector;
 import berth.connector.QueueSurvey;
 import berth.placement.SchedulerLimitations;
@@ -51,21 +50,17 @@ public final class PbsConnector extends QsubConnector {
 
     @Override
     protected String checkCommands(RemoteShell shell) throws IOException {
-        return shell.runAfterLogin(
-                        Bash.attempt(
-                                "qstat -Bf | grep -o 'pbs_version = .*' || { qstat -B >/dev/null && echo 'This is Torque, and neither OpenPBS nor PBS Professional'; return 1; }"),
-                        Reply::succeeded)
-                .strip();
+        return outputOf(
+                shell,
+                "qstat -Bf | grep -o 'pbs_version = .*' || { qstat -B >/dev/null && echo 'This is Torque, and neither OpenPBS nor PBS Professional'; return 1; }");
     }
 
     /** PBS has no trial submission, so a job that would do nothing is submitted on hold, and deleted. */
     @Override
     protected String testSubmission(RemoteShell shell, String batchScript) throws IOException {
-        return shell.runAfterLogin(
-                        Bash.attempt(
-                                "id=$({ sed -n '/^#/!q; p' <<<" + Bash.quote(batchScript)
-                                        + "; echo true; } | qsub -h -N berth-check -j oe -o /dev/null) && qdel \"$id\" && echo \"would be queued, as $id was\""),
-                        Reply::succeeded)
-                .strip();
+        return outputOf(
+                shell,
+                "id=$({ sed -n '/^#/!q; p' <<<" + Bash.quote(batchScript)
+                        + "; echo true; } | qsub -h -N berth-check -j oe -o /dev/null) && qdel \"$id\" && echo \"would be queued, as $id was\"");
     }
 }

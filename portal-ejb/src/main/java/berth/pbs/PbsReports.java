@@ -1,7 +1,7 @@
 package berth.pbs;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.QsubSubmitter;
+import berth.batch.qsub.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.AccountReports;
@@ -32,7 +32,7 @@ record PbsReports(RemoteShell shell) implements AccountReports {
     @Override
     public List<OtherJob> otherJobs() throws IOException {
         return PbsRecord.all(shell.runAfterLogin(PbsJobs.SHOW + "attempt own_jobs", Reply::succeeded)).stream()
-                .filter(job -> !job.values().isEmpty() && !QsubSubmitter.isOfBerth(job.text("Job_Name")))
+                .filter(job -> !job.values().isEmpty() && !JobNames.isOfBerth(job.text("Job_Name")))
                 .limit(MAX_JOBS)
                 .map(job -> new OtherJob(
                         job.name(),

@@ -1,7 +1,6 @@
 package berth.pbs;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.QsubOptions;
 import berth.batch.qsub.QsubScript;
 import berth.placement.Candidate;
 import berth.placement.RankDistribution;
@@ -40,14 +39,9 @@ record PbsScript(Candidate place, Reservation reservation, BatchSettings batch) 
                 .dialect(launch, batch);
     }
 
-    /** All is given, since a queue's maximum becomes the request of a job that names none. */
+    /** Every resource is requested, because PBS gives a job the queue's maximum of any resource that it leaves out. */
     private List<String> options(Launch launch) {
-        List<String> options = new ArrayList<>(
-                List.of("-S /bin/bash", "-m n", launch.remoteJob().restartable() ? "-r y" : "-r n"));
-        options.addAll(QsubOptions.of(launch, batch));
-        if (batch.style().partition()) {
-            options.add("-q " + QsubOptions.word(place.queue().name()));
-        }
+        List<String> options = new ArrayList<>(QsubScript.commonOptions(launch, batch));
         launch.job().routing().account().ifPresent(account -> options.add("-A " + account));
         reservation.walltime().ifPresent(time -> options.add("-l walltime=" + QsubScript.time(time)));
         options.add("-l select=" + select());

@@ -43,8 +43,8 @@ public interface Forecasts {
                 : ranked.stream()
                         .map(each -> answers.containsKey(each)
                                 ? each.with(latestOnSameNodes(each, answers))
-                                // What such a cluster has published is no match for its own answers about its other
-                                // queues.
+                                // This cluster has answered for other queues, so its published load must not let an
+                                // unasked queue win.
                                 : answering.contains(each.queue().cluster().name()) && each.mayBeChosen()
                                         ? each.with(Forecast.unknown(Instant.EPOCH))
                                         : each)

@@ -1,5 +1,6 @@
 package berth.placement;
 
+import berth.catalogue.NodeType;
 import berth.description.JobDescription;
 import berth.placement.checks.Verdict;
 import berth.text.Message;
@@ -61,10 +62,8 @@ public final class SweepSpread {
     }
 
     private static double cores(Candidate place) {
-        return Math.max(
-                1.0,
-                (double) place.nodeType().count().orElse(1L)
-                        * place.nodeType().cores().orElse(1L));
+        NodeType type = place.nodeType();
+        return Math.max(1.0, type.totalCores().or(type::cores).orElse(1L));
     }
 
     /** Returns the plan with a warning that names the queues, if there are several. */

@@ -129,10 +129,10 @@ final class Warnings {
                     "warning.legs",
                     checkpoint.legs(),
                     walltime,
-                    (walltime.multipliedBy(checkpoint.legs() * reservation.leastCores())
-                                            .toMinutes()
-                                    + 59)
-                            / 60));
+                    Packing.divideRoundingUp(
+                            walltime.multipliedBy(checkpoint.legs() * reservation.leastCores())
+                                    .toMinutes(),
+                            60)));
             if (checkpoint.signal().isPresent()
                     && !checkpoint.warningTime(walltime).equals(checkpoint.before())) {
                 warnings.add(Message.of("warning.signal-halfway", checkpoint.before()));

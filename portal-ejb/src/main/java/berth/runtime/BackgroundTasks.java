@@ -53,11 +53,11 @@ class BackgroundTasks {
     private final Clock clock;
 
     private final List<RepeatingTask> workers = new CopyOnWriteArrayList<>();
+    private final List<RepeatingTask> wokenBySweeps = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
     private Instant lastRecheck = Instant.MIN;
     private boolean directoryDown;
     private Instant nextMail = Instant.MIN;
-    private Instant nextMoves = Instant.MIN;
 
     @Inject
     BackgroundTasks(
@@ -84,14 +84,14 @@ class BackgroundTasks {
     }
 
     void start() {
-        repeat("studies", Duration.ofMillis(500), Duration.ofSeconds(2), sweeps::step);
-        repeat("moves", AutomaticMoves.PERIOD, AutomaticMoves.PERIOD, this::moveIfDue);
+        wokenBySweeps.add(repeat("studies", Duration.ofMillis(500), Duration.ofSeconds(2), sweeps::step));
+        repeat("moves", AutomaticMoves.PERIOD, AutomaticMoves.PERIOD, moves::step);
         repeat("users", RECHECK_POLL, RECHECK_POLL, this::recheckUsers);
-        repeat(
+        wokenBySweeps.add(repeat(
                 "mail",
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(5),
-                () -> jobEndEmails.get().filter(this::send).isPresent());
+                () -> jobEndEmails.get().filter(this::send).isPresent()));
         repeat("reminders", REMINDER_PERIOD, REMINDER_PERIOD, this::sendReminders);
         start(new RepeatingTask(threads, "connections", CONNECTION_PERIOD, CONNECTION_PERIOD, () -> {
             connections.releaseEnded();
@@ -100,13 +100,15 @@ class BackgroundTasks {
     }
 
     /** @param task returns whether it found work, which keeps the delay short */
-    private void repeat(String name, Duration minDelay, Duration maxDelay, BooleanSupplier task) {
-        start(new RepeatingTask(threads, name, minDelay, maxDelay, () -> nodeLeases.leads() && task.getAsBoolean()));
+    private RepeatingTask repeat(String name, Duration minDelay, Duration maxDelay, BooleanSupplier task) {
+        return start(
+                new RepeatingTask(threads, name, minDelay, maxDelay, () -> nodeLeases.leads() && task.getAsBoolean()));
     }
 
-    private void start(RepeatingTask worker) {
+    private RepeatingTask start(RepeatingTask worker) {
         worker.start();
         workers.add(worker);
+        return worker;
     }
 
     /**
@@ -129,15 +131,6 @@ class BackgroundTasks {
         }
         lastRecheck = now;
         return false;
-    }
-
-    /** Each new sweep wakes all tasks, and must not make this one run more often. */
-    private boolean moveIfDue() {
-        if (clock.instant().isBefore(nextMoves)) {
-            return false;
-        }
-        nextMoves = clock.instant().plus(AutomaticMoves.PERIOD.dividedBy(2));
-        return moves.step();
     }
 
     private boolean send(JobEndEmails emails) {
@@ -164,7 +157,7 @@ class BackgroundTasks {
     }
 
     void wake(@Observes WorkDue.ForSweepsAndChains work) {
-        workers.forEach(RepeatingTask::wake);
+        wokenBySweeps.forEach(RepeatingTask::wake);
     }
 
     void stop() {

@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import berth.batch.BatchSystem;
+import berth.batch.qsub.JobNames;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.ResourceUsage;
 import berth.text.DataSize;
@@ -42,7 +43,7 @@ final class Accounting {
             }
             Matcher jobRow = rows.get(0);
             RemoteJob job = byToken.get(
-                    JobArray.token(jobRow.group(8).replaceFirst("^" + Slurm.NAME_PREFIX, ""), jobRow.group(1)));
+                    JobArray.token(jobRow.group(8).replaceFirst("^" + JobNames.PREFIX, ""), jobRow.group(1)));
             if (job != null && !rows.stream().allMatch(Accounting::isOver)) {
                 unfinished.add(job.token());
             } else if (job != null) {

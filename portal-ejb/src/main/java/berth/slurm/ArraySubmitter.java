@@ -1,5 +1,6 @@
 package berth.slurm;
 
+import berth.batch.qsub.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.ConnectionLoss;
@@ -54,7 +55,7 @@ final class ArraySubmitter {
         Map<String, SubmitResult> stoppedSweeps = new HashMap<>();
         for (List<RemoteJob> oneArray : digits == 0 ? List.<List<RemoteJob>>of() : arraysOf(runs, digits)) {
             // What stops the runs of one size need not stop those of another.
-            String sweep = JobArray.stem(oneArray.get(0), RemoteJob.RUN_DIGITS)
+            String sweep = JobNames.stem(oneArray.get(0), RemoteJob.RUN_DIGITS)
                     + oneArray.get(0).reservation();
             Optional.ofNullable(stoppedSweeps.get(sweep))
                     .or(() -> send(oneArray, digits, maxTasks, admissions))
@@ -75,7 +76,7 @@ final class ArraySubmitter {
         return runs.stream()
                 .sorted(Comparator.comparing(RemoteJob::token))
                 .collect(Collectors.groupingBy(
-                        run -> List.of(JobArray.stem(run, digits), run.reservation()),
+                        run -> List.of(JobNames.stem(run, digits), run.reservation()),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values();

@@ -1,5 +1,6 @@
 package berth.slurm;
 
+import berth.batch.qsub.JobNames;
 import berth.scheduler.RemoteJob;
 import berth.shell.Bash;
 import java.util.ArrayList;
@@ -49,18 +50,14 @@ record JobArray(List<RemoteJob> runs, int digits) {
                 .mapToObj(index -> id.substring(0, open) + index);
     }
 
-    static String stem(RemoteJob run, int digits) {
-        return run.token().substring(0, run.token().length() - digits);
-    }
-
     int index(RemoteJob run) {
-        return Integer.parseInt(run.token().substring(run.token().length() - digits));
+        return JobNames.index(run, digits);
     }
 
     /** All its runs have the same directives, so the array takes those of the first. Each element then runs its own batch script. */
     String command() {
         RemoteJob first = runs.get(0);
-        String stem = stem(first, digits);
+        String stem = JobNames.stem(first, digits);
         return "submit_array " + Bash.path(first.area() + "/control") + " " + first.token() + " " + stem + " " + digits
                 + " " + ranges(runs.stream().map(this::index));
     }

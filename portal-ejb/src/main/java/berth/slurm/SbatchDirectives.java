@@ -1,18 +1,18 @@
 package berth.slurm;
 
+import berth.batch.qsub.JobNames;
 import berth.catalogue.Gpus;
 import berth.catalogue.JobLimits.Kind;
 import berth.catalogue.NodeDetails;
 import berth.description.Routing;
 import berth.placement.Candidate;
 import berth.placement.Packing;
+import berth.placement.PublishedNames;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
 import berth.settings.cluster.BatchSettings;
 import berth.settings.cluster.RequestStyle;
 import berth.text.DataSize;
-import berth.text.InvalidInput;
-import berth.text.format.SchedulerNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +45,9 @@ final class SbatchDirectives {
 
     private List<String> all() {
         Routing routing = launch.job().routing();
-        options.add("job-name=" + Slurm.NAME_PREFIX + launch.remoteJob().token());
+        options.add("job-name=" + JobNames.of(launch.remoteJob()));
         if (batch.style().partition()) {
-            options.add("partition=" + checkedWord(place.queue().name()));
+            options.add("partition=" + PublishedNames.checked(place.queue().name()));
         }
         // Where a core runs several threads, Slurm would count each as a CPU and give the job half its cores.
         options.addAll(List.of("threads-per-core=1", "export=NONE"));
@@ -65,7 +65,7 @@ final class SbatchDirectives {
                 .or(() -> place.limits()
                         .qos()
                         .filter(any -> place.limits().qosIsBerthsChoice())
-                        .map(qos -> checkedWord(qos.name())))
+                        .map(qos -> PublishedNames.checked(qos.name())))
                 .ifPresent(qos -> options.add("qos=" + qos));
         reservation
                 .walltime()
@@ -202,19 +202,12 @@ final class SbatchDirectives {
     }
 
     private void addGpus(Gpus gpus) {
-        String request = gpus.model().map(model -> checkedWord(model) + ":").orElse("") + gpus.count();
+        String request =
+                gpus.model().map(model -> PublishedNames.checked(model) + ":").orElse("") + gpus.count();
         if (gpus.count() > 0 && batch.style().gpus() == RequestStyle.Gpus.USUAL) {
             addOrJoin("gres=gpu:" + request);
         } else if (gpus.count() > 0 && batch.style().gpus() == RequestStyle.Gpus.PER_NODE) {
             options.add("gpus-per-node=" + request);
         }
-    }
-
-    /** Checks a published name, which must not be able to add an option or a line. */
-    private static String checkedWord(String published) {
-        if (!SchedulerNames.is(published)) {
-            throw InvalidInput.of("queue", "value.scheduler-word", published);
-        }
-        return published;
     }
 }

@@ -2,6 +2,7 @@ package berth.slurm;
 
 import berth.batch.BatchSystem;
 import berth.batch.area.StderrPatterns;
+import berth.batch.qsub.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.Ending;
@@ -23,7 +24,6 @@ import java.util.stream.Collectors;
 
 /** Slurm's commands, run in a login shell of the cluster's account. A job is found by its name, which carries its token. */
 public final class Slurm implements BatchSystem {
-    static final String NAME_PREFIX = "berth-";
     /**
      * Unsets the profile's defaults. SBATCH_PARTITION would override the script's directives, and others would change
      * replies.
@@ -143,7 +143,7 @@ public final class Slurm implements BatchSystem {
     public void cancel(List<RemoteJob> jobs) throws IOException {
         scancel(jobs.stream()
                 .filter(job -> !job.isRun())
-                .map(job -> "--user=\"$UID\" --name=" + NAME_PREFIX + job.token())
+                .map(job -> "--user=\"$UID\" --name=" + JobNames.of(job))
                 .toList());
     }
 
@@ -154,7 +154,7 @@ public final class Slurm implements BatchSystem {
 
     /** Returns the options of {@code scancel} that select them. */
     static String waitingLegsOf(RemoteJob job) {
-        return "--state=PENDING --user=\"$UID\" --name=" + NAME_PREFIX + job.token();
+        return "--state=PENDING --user=\"$UID\" --name=" + JobNames.of(job);
     }
 
     @Override

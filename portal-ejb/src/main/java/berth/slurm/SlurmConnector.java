@@ -2,7 +2,6 @@ package berth.slurm;
 
 import berth.batch.BatchSystem;
 import berth.cluster.RemoteShell;
-import berth.cluster.Reply;
 import berth.connector.QueueSurvey;
 import berth.connector.SshConnector;
 import berth.placement.AccountRights;
@@ -108,17 +107,13 @@ public final class SlurmConnector extends SshConnector {
 
     @Override
     protected String checkCommands(RemoteShell shell) throws IOException {
-        return run(shell, "squeue --user=\"$UID\" --noheader >/dev/null && sbatch --version");
+        return outputOf(
+                shell, Slurm.UNSET_DEFAULTS + "squeue --user=\"$UID\" --noheader >/dev/null && sbatch --version");
     }
 
     @Override
     protected String testSubmission(RemoteShell shell, String batchScript) throws IOException {
-        return run(shell, TestOnly.FUNCTIONS + "test_only " + Bash.quote(batchScript))
+        return outputOf(shell, Slurm.UNSET_DEFAULTS + TestOnly.FUNCTIONS + "test_only " + Bash.quote(batchScript))
                 .replaceFirst("(?s).*sbatch: Job \\d+ to start", "would start");
-    }
-
-    private static String run(RemoteShell shell, String commands) throws IOException {
-        return shell.runAfterLogin(Slurm.UNSET_DEFAULTS + Bash.attempt(commands), Reply::succeeded)
-                .strip();
     }
 }

@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import berth.batch.BatchSystem;
+import berth.batch.qsub.JobNames;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.Ending;
 import berth.scheduler.SubmitResult;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Parses the output of Slurm's commands. A row that cannot be parsed is skipped, and affects no other. */
 public final class SlurmReplies {
-    private static final String NAME = Slurm.NAME_PREFIX + "([a-z0-9]+(?:-\\d{1,4})?)";
+    private static final String NAME = JobNames.PREFIX + "([a-z0-9]+(?:-\\d{1,4})?)";
 
     /** Starts the line of the file {@code alias} that gives an array element's plain job id. */
     static final String ALIAS = "berth: also job ";

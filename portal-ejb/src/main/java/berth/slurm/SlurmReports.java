@@ -1,8 +1,8 @@
 package berth.slurm;
 
+import berth.batch.qsub.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
-import berth.job.attempt.Attempt;
 import berth.placement.Forecast;
 import berth.scheduler.AccountReports;
 import berth.shell.Bash;
@@ -21,8 +21,7 @@ import java.util.stream.Stream;
 record SlurmReports(RemoteShell shell) implements AccountReports {
     private static final int MAX_JOBS = 1000;
     private static final Pattern JOB = Pattern.compile("(?m)^(\\d\\S*?)\\|([A-Z_]+)\\|([^|\\n]*)\\|([^|\\n]*)\\|(.*)$");
-    private static final Pattern OF_BERTH =
-            Pattern.compile(Slurm.NAME_PREFIX + "[a-z0-9]{" + Attempt.TOKEN_LENGTH + "}(-\\d{0,4})?");
+
     private static final Pattern PRIVATE_JOBS = Pattern.compile("(?m)^PrivateData.*\\bjobs\\b");
     private static final Pattern MINUTES = Pattern.compile("(?:^|,)(cpu|billing)=(\\d{1,15})");
 
@@ -96,7 +95,7 @@ record SlurmReports(RemoteShell shell) implements AccountReports {
                 Reply::succeeded);
         return JOB.matcher(rows)
                 .results()
-                .filter(row -> !OF_BERTH.matcher(row.group(5)).matches())
+                .filter(row -> !JobNames.isOfBerth(row.group(5)))
                 .limit(MAX_JOBS)
                 .map(row -> new OtherJob(
                         row.group(1),

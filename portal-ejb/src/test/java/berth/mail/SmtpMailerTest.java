@@ -46,7 +46,7 @@ class SmtpMailerTest {
                 .isEqualTo(security == Mail.Security.TLS ? List.of() : List.of("EHLO", "STARTTLS"));
     }
 
-    private static Mailer.Letter letter(int reply) {
+    private static Mailer.Letter email(int reply) {
         return new Mailer.Letter("id", reply + "@example.org", "News", "It has ended.");
     }
 
@@ -54,7 +54,7 @@ class SmtpMailerTest {
     @EnumSource(names = {"STARTTLS", "TLS"})
     void passwordAndMessageAreSentOnlyOverTls(Mail.Security security) throws Exception {
         try (SmtpServer server = server(security, "IP:127.0.0.1")) {
-            assertThat(mailer(server, security, true).send(letter(250))).isTrue();
+            assertThat(mailer(server, security, true).send(email(250))).isTrue();
             assertThat(server.receivedOverTls)
                     .contains(
                             "It has ended.",
@@ -73,7 +73,7 @@ class SmtpMailerTest {
     void serverWithAWrongCertificateGetsNoMailAndTheErrorSaysWhy(
             Mail.Security security, String certified, boolean trusted, String cause) throws Exception {
         try (SmtpServer server = server(security, certified)) {
-            assertThatThrownBy(() -> mailer(server, security, trusted).send(letter(250)))
+            assertThatThrownBy(() -> mailer(server, security, trusted).send(email(250)))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining(cause);
             assertThat(server.receivedOverTls).isEmpty();
@@ -85,8 +85,8 @@ class SmtpMailerTest {
     void unknownAddressFailsForGoodAndAFullMailboxIsDeferred() throws Exception {
         try (SmtpServer server = server(Mail.Security.STARTTLS, "IP:127.0.0.1")) {
             Mailer mailer = mailer(server, Mail.Security.STARTTLS, true);
-            assertThat(mailer.send(letter(550))).isFalse();
-            assertThatThrownBy(() -> mailer.send(letter(452)))
+            assertThat(mailer.send(email(550))).isFalse();
+            assertThatThrownBy(() -> mailer.send(email(452)))
                     .isInstanceOf(Mailer.Deferred.class)
                     .hasMessageContaining("452");
             assertThat(server.receivedOverTls).doesNotContain("DATA");

@@ -77,11 +77,15 @@ class PbsRepliesTest {
     }
 
     private static List<Queue> queues() {
+        return queues(NODES);
+    }
+
+    private static List<Queue> queues(String nodes) {
         return new Inventory(
                         PbsRecord.all("Server: s\n    resources_max.walltime = 100:00:00\n")
                                 .get(0),
                         PbsRecord.all(QUEUES),
-                        PbsRecord.all(NODES),
+                        PbsRecord.all(nodes),
                         new LoginNode("login", "x86_64", Optional.empty(), List.of("users")),
                         false)
                 .queues(
@@ -89,6 +93,21 @@ class PbsRepliesTest {
                         Example.catalogue().named("alpha").get(0).softenvs(),
                         false,
                         new Freshness(Example.NOW, Optional.empty()));
+    }
+
+    @Test
+    void onlyAResourceInWhichHostsDifferBecomesTheConstraintOfANodeType() {
+        String model = "resources_available.cputype = intel\n     resources_available.model = ";
+        assertThat(queues(node("a", model + "sky") + node("b", model + "sky"))
+                        .get(0)
+                        .nodeTypes())
+                .extracting(type -> type.constraint().orElse("none"))
+                .containsExactly("none");
+        assertThat(queues(node("a", model + "sky") + node("b", model + "ice\n     resources_available.ngpus = 1"))
+                        .get(0)
+                        .nodeTypes())
+                .extracting(type -> type.constraint().orElse("none"))
+                .containsExactlyInAnyOrder("model=sky", "model=ice");
     }
 
     @Test

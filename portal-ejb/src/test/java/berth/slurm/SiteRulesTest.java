@@ -9,6 +9,7 @@ import berth.catalogue.Catalogue;
 import berth.catalogue.Freshness;
 import berth.catalogue.OverrideApplier;
 import berth.catalogue.Queue;
+import berth.connector.LoginNode;
 import berth.description.JobDescription;
 import berth.placement.AccountRights;
 import berth.placement.Plan;
@@ -122,7 +123,8 @@ class SiteRulesTest {
                         "NodeName=n CoresPerSocket=8 Sockets=1 ThreadsPerCore=2 CPUTot=16 Partitions=p",
                         "",
                         "SelectType = " + selectType,
-                        new Inventory.LoginNode("login", "x86_64", Optional.empty(), Optional.empty()))
+                        new LoginNode("login", "x86_64", Optional.empty(), List.of()),
+                        true)
                 .queues(
                         Example.catalogue().queues().get(0).cluster(),
                         List.of(),

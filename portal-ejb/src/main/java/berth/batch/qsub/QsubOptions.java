@@ -1,13 +1,8 @@
 package berth.batch.qsub;
 
 import berth.description.JobDescription;
-import berth.scheduler.Launch;
-import berth.settings.cluster.BatchSettings;
 import berth.text.BadValue;
-import berth.text.InvalidInput;
 import berth.text.Message;
-import berth.text.format.SchedulerNames;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,7 +11,7 @@ import java.util.stream.Stream;
  * The options of {@code qsub} that a job or an admin may add.
  *
  * @param others a regular expression for the allowed options besides {@code -l}
- * @param reserved likewise for the names of the resources that Berth asks for itself
+ * @param reserved a regular expression for the names of the resources that Berth asks for itself
  */
 public record QsubOptions(String others, String reserved) {
     private static final String WORD = "[\\w.:+*|&/@-]+";
@@ -38,13 +33,7 @@ public record QsubOptions(String others, String reserved) {
         return option;
     }
 
-    /** Returns the admin's options, and after them the job's. */
-    public static List<String> of(Launch launch, BatchSettings batch) {
-        return Stream.concat(batch.options().stream(), launch.job().routing().schedulerOptions().stream())
-                .toList();
-    }
-
-    /** Returns why a job cannot be asked for on a scheduler that has neither of the two. */
+    /** Returns the reason to refuse a job with {@code qos} or {@code features}, which {@code qsub} cannot ask for. */
     public static Optional<Message> whyNeedsQosOrFeatures(JobDescription job) {
         return Stream.of("qos", "features")
                 .filter(field -> field.equals("qos")
@@ -52,13 +41,5 @@ public record QsubOptions(String others, String reserved) {
                         : !job.requirements().features().isEmpty())
                 .findFirst()
                 .map(field -> Message.of("offered.no-such-field", field));
-    }
-
-    /** Checks a published name, which must not be able to add an option or a line. */
-    public static String word(String published) {
-        if (!SchedulerNames.is(published)) {
-            throw InvalidInput.of("queue", "value.scheduler-word", published);
-        }
-        return published;
     }
 }

@@ -8,6 +8,7 @@ import berth.batch.LegCommands;
 import berth.batch.ModuleEnvironment;
 import berth.catalogue.Softenv;
 import berth.description.Checkpoint;
+import berth.placement.PublishedNames;
 import berth.placement.Reservation;
 import berth.scheduler.Launch;
 import berth.settings.cluster.BatchSettings;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
  * @param jobId expands to the id of the running copy
  * @param hostsOfRanks prints the host of each rank, one on a line
  * @param onEachNode runs its arguments on each node of the job
- * @param variablesOfMpi those by which an MPI finds the job. The launcher gets their first values, since a script may set them anew
+ * @param variablesOfMpi the variables by which an MPI finds the job. The launcher gets their original values, since a script may change them
  */
 public record QsubScript(
         List<String> directives,
@@ -37,7 +38,7 @@ public record QsubScript(
     /** The scheduler's clock starts before the script's. */
     private static final long MAX_LEAD_SECONDS = 20;
 
-    /** These schedulers may kill the whole job at its limit at once, so the call for the next leg is written before. A leg that ends by itself rewrites it. */
+    /** These schedulers may kill the whole job at its limit at once, so the request for the next leg is written shortly before the limit. A leg that ends by itself overwrites it. */
     private static final String CALL_NEXT_LEG_AHEAD = """
             ((leg_limit == 0)) || {
               timeout $((leg_limit - $(date +%s) > 1 ? leg_limit - $(date +%s) : 1)) tail --pid=$$ -f /dev/null
@@ -57,6 +58,19 @@ public record QsubScript(
 
     /** Open MPI looks for its daemon beside the mpirun that was called, which may be only a link. */
     private static final String OPEN_MPI = "$(realpath -e " + MPIRUN + " 2>/dev/null || echo mpirun)";
+
+    /** Returns the options that Grid Engine and PBS spell alike, with the admin's before the job's own. */
+    public static List<String> commonOptions(Launch launch, BatchSettings batch) {
+        // Without -S the script would run in the queue's shell, whatever its first line says.
+        List<String> options = new ArrayList<>(
+                List.of("-S /bin/bash", "-m n", launch.remoteJob().restartable() ? "-r y" : "-r n"));
+        options.addAll(batch.options());
+        options.addAll(launch.job().routing().schedulerOptions());
+        if (batch.style().partition()) {
+            options.add("-q " + PublishedNames.checked(launch.place().queue().name()));
+        }
+        return options;
+    }
 
     public BatchSystem.Dialect dialect(Launch launch, BatchSettings batch) {
         Reservation reservation = launch.remoteJob().reservation();

@@ -1,7 +1,6 @@
 package berth.batch.qsub;
 
 import berth.cluster.RemoteShell;
-import berth.job.attempt.Attempt;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.RemoteJob;
 import berth.scheduler.SubmitResult;
@@ -21,12 +20,10 @@ import java.util.stream.Collectors;
 
 /** Submits jobs with {@code qsub}. Runs of one size whose numbers follow each other go as one array. */
 public record QsubSubmitter(RemoteShell shell, Syntax syntax) {
-    public static final String NAME_PREFIX = "berth-";
 
     private static final String FUNCTIONS = Bash.resource(QsubSubmitter.class, "submit.sh");
     private static final Pattern ID = Pattern.compile("(?m)^(\\d+\\S*)\\s*$");
-    private static final Pattern OF_BERTH =
-            Pattern.compile(NAME_PREFIX + "([a-z0-9]{" + Attempt.TOKEN_LENGTH + "}(?:-\\d{0,4})?)");
+
     private static final int MAX_ARRAY = 1000;
 
     /**
@@ -46,24 +43,18 @@ public record QsubSubmitter(RemoteShell shell, Syntax syntax) {
 
     /** Returns the token of a job with this name, if it is Berth's. An element adds its index to the name of its array. */
     public static Optional<String> tokenOf(String name, Optional<Integer> runIndex) {
-        Matcher own = OF_BERTH.matcher(name);
-        if (!own.matches()) {
-            return Optional.empty();
-        }
-        String stem = own.group(1);
-        return stem.endsWith("-")
-                ? runIndex.map(index -> RemoteJob.tokenOfRun(stem.substring(0, stem.length() - 1), index + 1))
-                : Optional.of(stem);
-    }
-
-    public static boolean isOfBerth(String name) {
-        return OF_BERTH.matcher(name).matches();
+        return JobNames.tokenOrStem(name)
+                .flatMap(stem -> stem.endsWith("-")
+                        ? runIndex.map(index -> RemoteJob.tokenOfRun(stem.substring(0, stem.length() - 1), index + 1))
+                        : Optional.of(stem));
     }
 
     public Map<String, SubmitResult> submit(List<RemoteJob> jobs) throws IOException {
-        Map<String, SubmitResult> results = send(arraysOf(jobs));
-        // A site may refuse arrays, and a limit that an array is over may have room for some of its runs.
-        List<List<RemoteJob>> alone = arraysOf(jobs).stream()
+        List<List<RemoteJob>> arrays = arraysOf(jobs);
+        Map<String, SubmitResult> results = send(arrays);
+        // The runs of a refused array go again singly, because a site may forbid arrays, or its submit limit may leave
+        // room for some runs.
+        List<List<RemoteJob>> alone = arrays.stream()
                 .filter(array -> array.size() > 1)
                 .flatMap(List::stream)
                 .filter(run -> results.get(run.token()) instanceof SubmitResult.Refused
@@ -105,17 +96,17 @@ public record QsubSubmitter(RemoteShell shell, Syntax syntax) {
     }
 
     private static String stem(RemoteJob run) {
-        return run.token().substring(0, run.token().length() - RemoteJob.RUN_DIGITS);
+        return JobNames.stem(run, RemoteJob.RUN_DIGITS);
     }
 
     private static int index(RemoteJob run) {
-        return Integer.parseInt(run.token().substring(stem(run).length()));
+        return JobNames.index(run, RemoteJob.RUN_DIGITS);
     }
 
     private Map<String, SubmitResult> send(List<List<RemoteJob>> arrays) throws IOException {
         String script = "prefix=%s limit=%s transient=%s task_variable=%s first_task=%d\n"
                         .formatted(
-                                NAME_PREFIX,
+                                JobNames.PREFIX,
                                 Bash.quote(syntax.limit()),
                                 Bash.quote(syntax.unsure()),
                                 syntax.taskVariable(),

@@ -75,7 +75,7 @@ public final class Associations {
                 Optional.empty());
     }
 
-    static List<String> groups(String output) {
+    private static List<String> groups(String output) {
         return output.lines()
                 .filter(line -> !line.startsWith("id: "))
                 .flatMap(line -> Stream.of(line.split(" ", -1)))

@@ -7,8 +7,8 @@ import berth.catalogue.Origin;
 import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.cluster.RemoteShell;
+import berth.connector.LoginNode;
 import berth.connector.QueueSurvey;
-import berth.shell.Bash;
 import berth.slurm.Slurm;
 import berth.text.DataSize;
 import java.io.IOException;
@@ -20,46 +20,37 @@ import java.util.Optional;
  * Slurm's raw answers about a cluster, and the queues that follow from them.
  *
  * @param nodes is empty text where the site keeps its nodes private
+ * @param includeRestricted whether to list the partitions that only other groups may use, too
  */
-public record Inventory(String partitions, String nodes, String qos, String config, LoginNode login)
+public record Inventory(
+        String partitions, String nodes, String qos, String config, LoginNode login, boolean includeRestricted)
         implements QueueSurvey.Answer {
-    /** @param groups those of the account, if only the partitions that it may use are wanted */
-    public record LoginNode(
-            String host, String architecture, Optional<DataSize> freeDisk, Optional<List<String>> groups) {}
 
     private static final String SCRIPT = """
             attempt scontrol --all --oneliner show partition
             config=$(timeout 20 scontrol show config 2>/dev/null)
             if grep -q '^PrivateData.*nodes' <<<"$config"; then say 0 "$(scontrol --all --oneliner show node 2>/dev/null)"; else attempt scontrol --all --oneliner show node; fi
-            say "$(%s)" "$config" "${HOSTNAME%%%%.*}" "$(uname -m)"
-            until [ -d "$area" ] || [ "$area" = / ]; do area=$(dirname "$area"); done
-            say "$(timeout 20 df --block-size=1M --output=avail "$area" 2>/dev/null | tail -n 1)" "$(id -Gn 2>/dev/null)"
+            say "$(%s)" "$config"
             """.formatted(QosTable.COMMAND);
 
-    /** @param includeRestricted whether to list the partitions that only other groups may use, too */
     public static Inventory take(RemoteShell shell, String area, boolean includeRestricted) throws IOException {
         return shell.runAfterLogin(
-                Slurm.UNSET_DEFAULTS + "area=" + Bash.path(area) + "\n" + SCRIPT,
+                Slurm.UNSET_DEFAULTS + SCRIPT + LoginNode.script(area),
                 reply -> new Inventory(
                         reply.succeeded(),
                         reply.succeeded(),
                         reply.next(),
                         reply.next(),
-                        new LoginNode(
-                                reply.next(),
-                                reply.next(),
-                                Optional.of(reply.next().strip())
-                                        .filter(size -> size.matches("\\d{1,12}"))
-                                        .map(size -> DataSize.gibibytes(Long.parseLong(size) / 1024)),
-                                Optional.of(Associations.groups(reply.next())).filter(any -> !includeRestricted))));
+                        LoginNode.read(reply),
+                        includeRestricted));
     }
 
-    /** A partition with no nodes can run nothing, and is left out. */
     @Override
     public Optional<DataSize> freeDisk() {
         return login.freeDisk();
     }
 
+    /** A partition with no nodes can run nothing, and is left out. */
     @Override
     public List<Queue> queues(
             Cluster cluster, List<Softenv> softenvs, boolean hasUnlistedSoftware, Freshness freshness) {
@@ -77,8 +68,7 @@ public record Inventory(String partitions, String nodes, String qos, String conf
         for (ScontrolRecord record : records) {
             Partition partition = new Partition(record, settings, qosTable.limitsOf(record), all);
             List<NodeType> types = groups.in(partition.name(), record, softenvs);
-            if (!types.isEmpty()
-                    && login.groups().map(partition.access()::admitsGroups).orElse(true)) {
+            if (!types.isEmpty() && (includeRestricted || partition.access().admitsGroups(login.groups()))) {
                 queues.add(new Queue(
                         cluster,
                         partition.name(),

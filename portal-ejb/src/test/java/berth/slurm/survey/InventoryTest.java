@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import berth.catalogue.Cluster;
 import berth.catalogue.Freshness;
 import berth.catalogue.Queue;
+import berth.connector.LoginNode;
 import berth.slurm.SlurmReplies;
 import berth.support.Example;
 import berth.support.Fuzz;
@@ -34,11 +35,15 @@ class InventoryTest {
             PartitionName=empty MaxTime=01:00:00 State=UP
             """;
 
-    private static final Inventory.LoginNode LOGIN =
-            new Inventory.LoginNode("login07", "ppc", Optional.empty(), Optional.empty());
+    private static final LoginNode LOGIN = new LoginNode("login07", "ppc", Optional.empty(), List.of());
 
     private final List<Queue> queues = new Inventory(
-                    PARTITIONS, NODES, "normal|||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32|DenyOnLimit", "", LOGIN)
+                    PARTITIONS,
+                    NODES,
+                    "normal|||\npart|1-00:00:00|cpu=512,gres/gpu=4,node=32|DenyOnLimit",
+                    "",
+                    LOGIN,
+                    true)
             .queues(
                     Example.catalogue().queues().get(0).cluster(),
                     List.of(),
@@ -77,7 +82,8 @@ class InventoryTest {
                         "NodeName=n CoresPerSocket=32 Sockets=2 CPUTot=64 State=IDLE+BLOCKED Partitions=p",
                         "half||cpu=50,node=25|DenyOnLimit,Relative",
                         "",
-                        LOGIN)
+                        LOGIN,
+                        true)
                 .queues(queues.get(0).cluster(), List.of(), false, queues.get(0).freshness())
                 .get(0);
 
@@ -117,7 +123,7 @@ class InventoryTest {
                 List.of(PARTITIONS + "====\n" + NODES + "====\npart|1-00:00:00|cpu=512,node=32|Relative"),
                 text -> {
                     String[] parts = (text + "====\n====\n").split("====\n", -1);
-                    new Inventory(parts[0], parts[1], parts[2], parts[2], LOGIN)
+                    new Inventory(parts[0], parts[1], parts[2], parts[2], LOGIN, true)
                             .queues(cluster, List.of(), false, freshness);
                 });
         Fuzz.run(

@@ -8,6 +8,7 @@ import berth.catalogue.Freshness;
 import berth.catalogue.NodeType;
 import berth.catalogue.Queue;
 import berth.catalogue.QueuePolicy;
+import berth.connector.LoginNode;
 import berth.description.JobDescription;
 import berth.placement.AccountRights;
 import berth.placement.Plan;
@@ -40,7 +41,8 @@ class SiteRepliesTest {
                         nodes,
                         qos,
                         config,
-                        new Inventory.LoginNode("login07", "x86_64", Optional.empty(), Optional.of(List.of("chem"))))
+                        new LoginNode("login07", "x86_64", Optional.empty(), List.of("chem")),
+                        false)
                 .queues(
                         Example.catalogue().queues().get(0).cluster(),
                         List.of(),

@@ -31,7 +31,7 @@ public record JobRequest(Limits limits) {
     private static final Pattern PLAIN_NAME =
             Pattern.compile("(?i);\\s*filename=(?:\"((?:\\\\\"|[^\"])*+)\"|([^;\\s]+))");
 
-    public YamlNode readDescription(InputStream body) throws IOException {
+    private YamlNode readDescription(InputStream body) throws IOException {
         return Yaml.parse(text(body), limits.yaml());
     }
 
