@@ -1,177 +1,88 @@
 package berth.product;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.application.Catalogues;
-import berth.application.Refusal;
-import berth.application.admin.AuditLog;
-import berth.application.admin.CatalogueAdmin;
-import berth.application.admin.Operations;
-import berth.application.jobs.Jobs;
-import berth.application.submit.Planning;
-import berth.application.submit.Submissions;
-import berth.application.users.UserAdmin;
-import berth.description.JobDescription;
-import berth.identity.UserStore;
-import berth.job.HistoryEntry;
-import berth.job.Job;
-import berth.job.JobId;
-import berth.job.JobRecord;
-import berth.job.JobStore;
-import berth.job.attempt.Destination;
-import berth.placement.Candidate;
-import berth.placement.Plan;
-import berth.placement.Planner;
-import berth.placement.Situation;
-import berth.placement.checks.Check;
-import berth.scheduler.Launch;
-import berth.scheduler.RemoteJob;
-import berth.text.Secrets;
-import jakarta.ejb.EJBAccessException;
-import jakarta.inject.Inject;
+import berth.product.container.JobAccessTests;
+import berth.product.container.MoveTests;
+import berth.product.container.RoleTests;
+import berth.product.container.TransactionTests;
+import berth.product.container.ejbjar.EntryProbe;
+import berth.product.container.ejbjar.FakeConnector;
+import berth.settings.cluster.SchedulerKind;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
-import java.time.Instant;
-import java.time.ZoneOffset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.assertj.core.api.Assertions;
+import org.awaitility.Awaitility;
+import org.hamcrest.Matcher;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
-import org.junit.jupiter.api.Test;
 
-/** Inside the real EAR: the EJBs themselves decide who may do what. */
+/**
+ * Tests the EJBs inside the real EAR, in front of two fake clusters. Arquillian deploys once for each class, so each group of
+ * tests is an interface that this class implements.
+ */
 @ArquillianTest
-class AccessIT {
-    @Inject
-    Planning planning;
-
-    @Inject
-    CatalogueAdmin oversight;
-
-    @Inject
-    Operations operations;
-
-    @Inject
-    Submissions submissions;
-
-    @Inject
-    Jobs jobs;
-
-    @Inject
-    UserAdmin people;
-
-    @Inject
-    AuditLog audit;
-
-    @Inject
-    AsUser asUser;
-
-    @Inject
-    JobStore store;
-
-    @Inject
-    UserStore users;
-
-    @Inject
-    Catalogues catalogues;
+class AccessIT implements RoleTests, JobAccessTests, TransactionTests, MoveTests {
+    private static final Path BASE = Path.of("target/arquillian");
+    private static final String SETTINGS = """
+            local: true
+            sources: [{name: example, file: example.ldif}]
+            clusters:
+              - {name: alpha, scheduler: fake, login: shared, source: example, service: "urn:example:alpha"}
+              - {name: beta, scheduler: fake, login: shared, source: example, service: "urn:example:beta"}
+            """;
+    private static final String INTERCEPTOR = """
+            <interceptors><interceptor><interceptor-class>%1$s</interceptor-class></interceptor></interceptors>
+            <assembly-descriptor>
+              <interceptor-binding><ejb-name>*</ejb-name><interceptor-class>%1$s</interceptor-class></interceptor-binding>
+            """.formatted(EntryProbe.class.getName());
 
     @Deployment
-    static EnterpriseArchive product() throws URISyntaxException {
+    static EnterpriseArchive product() throws IOException, URISyntaxException {
+        makeNewHome();
         EnterpriseArchive ear = ShrinkWrap.createFromZipFile(EnterpriseArchive.class, new File("target/berth.ear"));
-        File assertj = new File(org.assertj.core.api.Assertions.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+        JavaArchive ejbs = ear.getAsType(JavaArchive.class, "portal-ejb.jar").addPackage(EntryProbe.class.getPackage());
+        edit(ejbs, "META-INF/ejb-jar.xml", text -> text.replace("<assembly-descriptor>", INTERCEPTOR));
+        edit(ejbs, "META-INF/services/" + SchedulerKind.class.getName(), text -> text + FakeConnector.class.getName());
         // The real web module is replaced, because its login would keep the test runner out.
         ear.delete("portal-web.war");
         return ear.addAsModule(ShrinkWrap.create(WebArchive.class, "portal-web.war")
-                .addClasses(AccessIT.class, AsUser.class, NoLogin.class)
-                .addAsLibrary(assertj));
+                .addClass(AccessIT.class)
+                .addPackage(RoleTests.class.getPackage())
+                .addAsResource("roles.txt")
+                .addAsLibraries(jarOf(Assertions.class), jarOf(Awaitility.class), jarOf(Matcher.class)));
     }
 
-    @Test
-    void callerWithNoRoleIsRefusedEverythingButHealth() {
-        assertThat(planning.readiness().isReady()).isTrue();
-        assertThatThrownBy(planning::catalogue).isInstanceOf(EJBAccessException.class);
-        assertThatThrownBy(submissions::newUpload).isInstanceOf(EJBAccessException.class);
-        assertThatThrownBy(() -> jobs.cancel(new JobId("any"))).isInstanceOf(EJBAccessException.class);
+    /** WildFly opens the database only when the EAR is deployed, so that of an earlier run can still be deleted. */
+    private static void makeNewHome() throws IOException {
+        for (String name : List.of("home", "berth.db", "berth.db-wal", "berth.db-shm")) {
+            FileUtils.deleteQuietly(BASE.resolve(name).toFile());
+        }
+        Path home = Files.createDirectories(BASE.resolve("home"));
+        Files.copy(Path.of("../ldap-schema/src/main/resources/glue/example.ldif"), home.resolve("example.ldif"));
+        Files.writeString(home.resolve("berth.yaml"), SETTINGS);
     }
 
-    @Test
-    void thisMachineAndTheSourcesAreForAdminsOnly() {
-        Plan plan = asUser.call(() -> planning.plan(JobDescription.parse("executable: id")));
-        assertThat(plan.chosen()).isEmpty();
-        assertThat(plan.candidates().get(0).failedChecks())
-                .extracting(Check::requirement)
-                .containsExactly("access");
-        List<Runnable> ways = List.of(
-                operations::stuck,
-                people::all,
-                () -> people.create("mine", true),
-                () -> people.assign("admin", "local", "x"),
-                () -> audit.page(AuditLog.search(name -> "", ZoneOffset.UTC), 1),
-                operations::metrics,
-                () -> operations.giveUp(new JobId("any")),
-                () -> operations.jobs(Optional.empty(), Optional.empty(), 1),
-                oversight::sources,
-                oversight::findings,
-                oversight::pauses,
-                () -> oversight.directory("local"),
-                () -> oversight.refresh("local"),
-                () -> oversight.pause("local/default", "mine"),
-                () -> oversight.resume("local/default"));
-        ways.forEach(way -> assertThatThrownBy(() -> asUser.call(() -> {
-                    way.run();
-                    return true;
-                }))
-                .isInstanceOf(EJBAccessException.class));
+    private static void edit(JavaArchive jar, String path, Function<String, String> change) throws IOException {
+        try (InputStream old = jar.delete(path).getAsset().openStream()) {
+            jar.add(new StringAsset(change.apply(IOUtils.toString(old, UTF_8))), path);
+        }
     }
 
-    @Test
-    void anotherUsersJobDoesNotExist() {
-        Plan plan = new Planner(catalogues.current().orElseThrow(), Situation.offline(Instant.now()))
-                .plan(JobDescription.parse("executable: id"));
-        Candidate place = plan.chosen().orElseThrow();
-        RemoteJob remoteJob = new RemoteJob(
-                Secrets.random(10),
-                Secrets.random(20),
-                "area",
-                Optional.empty(),
-                place.reservation().orElseThrow(),
-                false);
-        Launch launch = new Launch(remoteJob, plan.job(), place);
-        Job job = new Job(
-                new HistoryEntry.Request(users.named("admin").orElseThrow().id(), Optional.empty(), ""),
-                launch,
-                new Destination(launch, "account", false),
-                new Job.Staging(0, false),
-                Instant.now());
-        job.requestCancel(Instant.now());
-        store.add(job, new JobRecord(job.id(), plan, ""));
-
-        String id = job.id();
-        assertThat(store.find(id)).isPresent();
-        List<Supplier<Object>> ways = List.of(
-                () -> jobs.find(new JobId(id)),
-                () -> jobs.events(new JobId(id)),
-                () -> jobs.record(new JobId(id)),
-                () -> jobs.cancel(new JobId(id)),
-                () -> jobs.fetchAgain(new JobId(id)),
-                () -> submissions.alternative(new JobId(id), Optional.empty()),
-                () -> jobs.files(new JobId(id)),
-                () -> jobs.deleteFiles(new JobId(id)),
-                () -> jobs.file(new JobId(id), "stdout.txt"));
-        ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("no job"));
-        assertThat(asUser.call(() -> jobs.list(Jobs.Filter.of(name -> ""), Optional.empty(), Optional.empty(), 10))
-                        .jobs())
-                .isEmpty();
+    private static File jarOf(Class<?> type) throws URISyntaxException {
+        return new File(type.getProtectionDomain().getCodeSource().getLocation().toURI());
     }
 }

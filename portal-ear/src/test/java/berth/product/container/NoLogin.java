@@ -1,4 +1,4 @@
-package berth.product;
+package berth.product.container;
 
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.security.enterprise.AuthenticationStatus;
