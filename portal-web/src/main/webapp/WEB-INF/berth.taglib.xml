@@ -5,6 +5,7 @@
   <tag><tag-name>badge</tag-name><source>tags/badge.xhtml</source></tag>
   <tag><tag-name>checkbox</tag-name><source>tags/checkbox.xhtml</source></tag>
   <tag><tag-name>clusterLogin</tag-name><source>tags/clusterLogin.xhtml</source></tag>
+  <tag><tag-name>column</tag-name><source>tags/column.xhtml</source></tag>
   <tag><tag-name>connectButton</tag-name><source>tags/connectButton.xhtml</source></tag>
   <tag><tag-name>cursorPaging</tag-name><source>tags/cursorPaging.xhtml</source></tag>
   <tag><tag-name>emptyList</tag-name><source>tags/emptyList.xhtml</source></tag>
@@ -16,6 +17,7 @@
   <tag><tag-name>jobState</tag-name><source>tags/jobState.xhtml</source></tag>
   <tag><tag-name>jupyterForm</tag-name><source>tags/jupyterForm.xhtml</source></tag>
   <tag><tag-name>loginQuestions</tag-name><source>tags/loginQuestions.xhtml</source></tag>
+  <tag><tag-name>notice</tag-name><source>tags/notice.xhtml</source></tag>
   <tag><tag-name>option</tag-name><source>tags/option.xhtml</source></tag>
   <tag><tag-name>options</tag-name><source>tags/options.xhtml</source></tag>
   <tag><tag-name>paging</tag-name><source>tags/paging.xhtml</source></tag>
@@ -24,6 +26,7 @@
   <tag><tag-name>reservation</tag-name><source>tags/reservation.xhtml</source></tag>
   <tag><tag-name>rowButton</tag-name><source>tags/rowButton.xhtml</source></tag>
   <tag><tag-name>searchForm</tag-name><source>tags/searchForm.xhtml</source></tag>
+  <tag><tag-name>sortLink</tag-name><source>tags/sortLink.xhtml</source></tag>
   <tag><tag-name>tabs</tag-name><source>tags/tabs.xhtml</source></tag>
   <tag><tag-name>time</tag-name><source>tags/time.xhtml</source></tag>
   <tag><tag-name>tokenList</tag-name><source>tags/tokenList.xhtml</source></tag>

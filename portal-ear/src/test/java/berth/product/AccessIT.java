@@ -3,6 +3,7 @@ package berth.product;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.text.Cursor;
 import berth.application.Catalogues;
 import berth.application.Refusal;
 import berth.application.admin.AuditLog;
@@ -118,7 +119,7 @@ class AccessIT {
                 () -> audit.page(AuditLog.search(name -> "", ZoneOffset.UTC), 1),
                 operations::metrics,
                 () -> operations.giveUp(new JobId("any")),
-                () -> operations.jobs(Optional.empty(), Optional.empty(), 1),
+                () -> operations.jobs(Optional.empty(), Cursor.NEWEST, 1),
                 oversight::sources,
                 oversight::findings,
                 oversight::pauses,
@@ -170,7 +171,7 @@ class AccessIT {
         ways.forEach(way -> assertThatThrownBy(() -> asUser.call(way))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("no job"));
-        assertThat(asUser.call(() -> jobs.list(Jobs.Filter.of(name -> ""), Optional.empty(), Optional.empty(), 10))
+        assertThat(asUser.call(() -> jobs.list(Jobs.Filter.of(name -> ""), Optional.empty(), Cursor.NEWEST, 10))
                         .jobs())
                 .isEmpty();
     }

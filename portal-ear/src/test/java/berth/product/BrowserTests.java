@@ -192,6 +192,13 @@ abstract class BrowserTests {
         assertThat(browser.find("#history tbody").getText())
                 .startsWith("Batch item 1 ")
                 .doesNotContain("Batch item 2");
+        browser.click("#sort-submitted");
+        browser.awaitText("#history tbody tr", "Batch item 1 ");
+        browser.click("a[rel=next][href*='sort=submitted']");
+        browser.awaitText(".paging", "Oldest");
+        assertThat(browser.find("#history tbody").getText())
+                .startsWith("Batch item 26 ")
+                .doesNotContain("Batch item 25");
         browser.find("select[name=state]").sendKeys("failed");
         browser.click(".filters button");
         browser.awaitText("#history tbody", "Batch item 24");

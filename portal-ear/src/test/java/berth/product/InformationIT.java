@@ -96,7 +96,7 @@ class InformationIT {
         browser.screenshot("resources");
         browser.click("h2 a[href$='name=alpha']");
         browser.awaitText("main", "ib 4 8 31.25 GiB 100 GiB x86_64 infiniband (berth.yaml) 0 ib");
-        browser.awaitText("main", "every job (berth.yaml)");
+        browser.awaitText("main", "loaded for every job (berth.yaml)");
         browser.screenshot("cluster");
         browser.click(".queues td:nth-child(4) a");
         browser.awaitText("#entry", "GLUE2ComputingShareMaxWallTime: 172800");
@@ -107,10 +107,10 @@ class InformationIT {
         browser.screenshot("directory-overridden");
 
         browser.click(".tabs a[href^=findings]");
-        browser.awaitText("main", "<i>odd<i>/long: Its walltime limit is 48 min");
+        browser.awaitText("main", "<i>odd<i>/long Its walltime limit is 48 min");
         browser.screenshot("findings");
         browser.type("input[name=q]", "walltime-unit" + Keys.ENTER);
-        browser.click("main:not(:has(.error)) .files a");
+        browser.click("main:not(:has(.error)) .findings td a");
         browser.awaitText("#entry", "GLUE2ComputingShareMaxWallTime: 2880");
         browser.type("input[name=q]", "appname MPICH" + Keys.ENTER);
         await().until(() -> browser.count("#tree li") == 3);
@@ -133,7 +133,7 @@ class InformationIT {
         try {
             browser.open("/sources.xhtml");
             browser.click("button[aria-label$='discovery:beta']");
-            browser.awaitText("main", "Read afresh");
+            browser.awaitText("main", "The source was read again");
             assertThat(portal.post("/plans", "{script: x, queue: beta/gpu, walltime: 7h}")
                             .body())
                     .contains("\"chosen\":\"beta/gpu\"");

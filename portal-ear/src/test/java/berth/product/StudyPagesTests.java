@@ -270,6 +270,51 @@ abstract class StudyPagesTests {
                 .contains(YearMonth.now(ZoneId.systemDefault()) + "\",\"local\"");
     }
 
+    @Test
+    void orderAndPageOfAListSurviveBackADoubleClickAPollAndAnOldTab() throws Exception {
+        Visitor user = signIn("sorter", "/jobs.xhtml");
+        String id = user.submit("{script: sleep 600, maxRunning: 1, parameters: {n: 5..106}}");
+        String firstRow = "#runs tbody tr";
+        browser.open("/job.xhtml?id=" + id);
+        browser.click("#sort-value-n.unsorted");
+        browser.click("#sort-value-n.ascending");
+        browser.awaitText(firstRow, "#102 106");
+        browser.click("#runs [rel=next]");
+        browser.awaitText("#runs .paging", "101–102 of 102");
+        browser.awaitText(firstRow, "#2 6");
+        String oldTab = browser.address();
+
+        Portal.json(user.api("POST", "/jobs/" + id + "/cancel", ""), 200);
+        browser.awaitText("#runs h2", "102 / 102");
+        browser.awaitText(firstRow, "#2 6 cancelled");
+        browser.back();
+        browser.awaitText(firstRow, "#102 106");
+
+        // The second click may land on the old page or on the new one, so either order is right.
+        browser.doubleClick("#sort-run");
+        await().ignoreExceptions()
+                .untilAsserted(() -> assertThat(browser.find("#sort-run").getDomAttribute("class") + " "
+                                + browser.find(firstRow + " a").getText())
+                        .isIn("sort ascending #1", "sort descending #102"));
+
+        browser.expire();
+        browser.visit(oldTab);
+        browser.type("#user", user.name + Keys.TAB + user.password + Keys.ENTER);
+        browser.awaitText(firstRow, "#2 6");
+        browser.open("/job.xhtml?sort=-run&from=900&id=" + id);
+        browser.awaitText(firstRow, "#2 6");
+        browser.click("#runs .paging .first");
+        browser.awaitText(firstRow, "#102 106");
+
+        browser.open("/audit.xhtml?user=sorter&from=2020-01-01");
+        browser.awaitText("tbody tr", "sign-in");
+        browser.click("#sort-time.descending");
+        browser.awaitText("tbody tr", "user-create");
+        assertThat(browser.value("[name=from]")).isEqualTo("2020-01-01");
+        browser.type("[name=q]", "sorter" + Keys.ENTER);
+        await().until(() -> browser.address().matches(".*q=sorter.*sort=time.*"));
+    }
+
     private static String quoted(String text) {
         return "'" + text + "'";
     }

@@ -114,7 +114,7 @@ class UsersIT {
     void twoUsersRunAsThemselvesByKeyAndByCertificate() throws Exception {
         browser.signIn("/users.xhtml");
         browser.type("[name=new-name]", "Carl" + Keys.ENTER);
-        browser.awaitText("main", "Pass this password on");
+        browser.awaitText("main", "this password; it is not shown again");
         String password = browser.find("#secret").getText();
         browser.screenshot("users");
         browser.open("/user.xhtml?name=carl");

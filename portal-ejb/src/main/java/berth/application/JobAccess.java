@@ -1,5 +1,6 @@
 package berth.application;
 
+import berth.text.Cursor;
 import berth.audit.AuditEvent;
 import berth.identity.Caller;
 import berth.identity.User;
@@ -39,8 +40,8 @@ public class JobAccess {
         }
 
         public JobStore.Search search(
-                Set<JobState> states, Optional<String> text, Optional<String> label, Optional<Long> before, int limit) {
-            return new JobStore.Search(owner.map(UserId::value), project, states, text, label, before, limit);
+                Set<JobState> states, Optional<String> text, Optional<String> label, Cursor cursor, int limit) {
+            return new JobStore.Search(owner.map(UserId::value), project, states, text, label, cursor, limit);
         }
     }
 

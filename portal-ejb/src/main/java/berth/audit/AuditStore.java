@@ -1,5 +1,6 @@
 package berth.audit;
 
+import berth.text.Cursor;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,6 @@ public interface AuditStore {
     /**
      * @param words each must be somewhere in the event
      * @param user the exact name of the user whom the events are by or about
-     * @param before an {@link AuditEvent#position}; only older events are found
      */
     record Search(
             List<String> words,
@@ -17,14 +17,14 @@ public interface AuditStore {
             Optional<String> action,
             Optional<Instant> since,
             Optional<Instant> until,
-            Optional<Long> before) {
-        public Search olderThan(AuditEvent event) {
-            return new Search(words, user, action, since, until, Optional.of(event.position()));
+            Cursor cursor) {
+        public Search from(Cursor start) {
+            return new Search(words, user, action, since, until, start);
         }
     }
 
     void add(AuditEvent event);
 
-    /** Returns the matching events, the newest first. */
+    /** Returns the matching events, in the order of the search's cursor. */
     List<AuditEvent> search(Search search, int limit);
 }

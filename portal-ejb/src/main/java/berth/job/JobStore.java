@@ -1,5 +1,6 @@
 package berth.job;
 
+import berth.text.Cursor;
 import berth.cluster.ClusterLogin;
 import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.NextAttempt;
@@ -23,14 +24,13 @@ public interface JobStore {
         FETCH
     }
 
-    /** @param before a {@link HistoryEntry#position}; only older jobs are found */
     record Search(
             Optional<String> ownerId,
             Optional<String> project,
             Set<JobState> states,
             Optional<String> text,
             Optional<String> label,
-            Optional<Long> before,
+            Cursor cursor,
             int limit) {
         private static final int MOST_WORDS = 50;
 
@@ -51,7 +51,7 @@ public interface JobStore {
                     && words().stream().allMatch(job::matches)
                     && label.map(wanted -> job.labels().stream().anyMatch(wanted::equalsIgnoreCase))
                             .orElse(true)
-                    && job.position() < before.orElse(Long.MAX_VALUE);
+                    && cursor.precedes(job.position());
         }
     }
 

@@ -1,5 +1,6 @@
 package berth.persistence;
 
+import berth.text.Cursor;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.TypedQuery;
 import java.util.ArrayList;
@@ -45,12 +46,13 @@ final class Conditions {
         return values.toArray();
     }
 
-    <T> List<T> newest(EntityManager entities, Class<T> type, int limit) {
+    <T> List<T> page(EntityManager entities, Class<T> type, Cursor cursor, int limit) {
+        cursor.last().ifPresent(last -> add(cursor.oldestFirst() ? "j.seq > ?" : "j.seq < ?", last));
         AtomicInteger position = new AtomicInteger();
         TypedQuery<T> query = entities.createQuery(
                 "from " + type.getSimpleName() + " j" + (clauses.isEmpty() ? "" : " where ")
                         + PARAMETER.matcher(text()).replaceAll(any -> "?" + position.incrementAndGet())
-                        + " order by j.seq desc",
+                        + (cursor.oldestFirst() ? " order by j.seq" : " order by j.seq desc"),
                 type);
         IntStream.range(0, values.size()).forEach(i -> query.setParameter(i + 1, values.get(i)));
         return query.setMaxResults(limit).getResultList();

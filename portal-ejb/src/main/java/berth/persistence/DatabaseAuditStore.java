@@ -36,8 +36,7 @@ public class DatabaseAuditStore implements AuditStore {
         search.action().ifPresent(action -> conditions.add("action = ?", action));
         search.since().ifPresent(time -> conditions.add("happenedAt >= ?", time));
         search.until().ifPresent(time -> conditions.add("happenedAt < ?", time));
-        search.before().ifPresent(position -> conditions.add("seq < ?", position));
-        return conditions.newest(entities, AuditEvent.class, limit);
+        return conditions.page(entities, AuditEvent.class, search.cursor(), limit);
     }
 
     /** SQLite's lower() knows only ASCII, so each other letter of the word is lowered by a replace() of its own. */

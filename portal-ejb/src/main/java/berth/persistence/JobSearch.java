@@ -18,10 +18,10 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
         Conditions listed = common();
         listed.add("j.listed = true");
         boolean byText = !search.words().isEmpty() || search.label().isPresent();
-        return Stream.of(newest(listed), byText ? byRemarks() : List.<HistoryEntry>of(), byId())
+        return Stream.of(page(listed), byText ? byRemarks() : List.<HistoryEntry>of(), byId())
                 .flatMap(List::stream)
                 .distinct()
-                .sorted(Comparator.comparingLong(HistoryEntry::position).reversed())
+                .sorted(Comparator.comparing(HistoryEntry::position, search.cursor().order()))
                 .limit(search.limit())
                 .toList();
     }
@@ -44,7 +44,7 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
         unlisted.add(
                 "(j.runNumber > 0 or not exists (select 1 from HistoryEntry k where " + later.text() + "))",
                 later.values());
-        return newest(unlisted);
+        return page(unlisted);
     }
 
     private List<HistoryEntry> byId() {
@@ -66,7 +66,6 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
         if (!search.states().isEmpty()) {
             conditions.add("j.state in ?", search.states());
         }
-        search.before().ifPresent(position -> conditions.add("j.seq < ?", position));
         return conditions;
     }
 
@@ -87,7 +86,7 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
         return conditions;
     }
 
-    private List<HistoryEntry> newest(Conditions conditions) {
-        return conditions.newest(entities, HistoryEntry.class, search.limit());
+    private List<HistoryEntry> page(Conditions conditions) {
+        return conditions.page(entities, HistoryEntry.class, search.cursor(), search.limit());
     }
 }

@@ -2,6 +2,7 @@ package berth.application;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.text.Cursor;
 import berth.identity.Caller;
 import berth.identity.User;
 import berth.job.HistoryEntry;
@@ -92,7 +93,7 @@ class JobAccessTest {
     private static List<JobId> idsIn(JobAccess.Scope scope) {
         return DATABASE
                 .jobs()
-                .search(scope.search(Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 100))
+                .search(scope.search(Set.of(), Optional.empty(), Optional.empty(), Cursor.NEWEST, 100))
                 .stream()
                 .map(HistoryEntry::jobId)
                 .toList();

@@ -1,5 +1,6 @@
 package berth.application;
 
+import berth.text.Cursor;
 import berth.application.admin.PauseStore;
 import berth.application.files.Upload;
 import berth.application.files.UploadArea;
@@ -131,7 +132,7 @@ public final class TestPortal {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                Optional.empty());
+                Cursor.NEWEST);
         return database.audit().search(search, 100).stream()
                 .map(event -> event.action() + " by " + event.actor() + ": " + event.detail())
                 .toList();

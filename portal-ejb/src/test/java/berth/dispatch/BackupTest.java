@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.text.Cursor;
 import berth.application.admin.AuditLog;
 import berth.application.jobs.Efficiency;
 import berth.application.submit.Repeat;
@@ -193,7 +194,7 @@ class BackupTest {
                             Set.of(),
                             Optional.empty(),
                             Optional.empty(),
-                            Optional.empty(),
+                            Cursor.NEWEST,
                             10))
                     .stream()
                     .map(entry -> entry.asJob().orElseThrow())
@@ -341,7 +342,7 @@ class BackupTest {
                                 Set.of(),
                                 Optional.empty(),
                                 label,
-                                Optional.empty(),
+                                Cursor.NEWEST,
                                 10));
                 assertThat(labelled.apply(Optional.empty())).hasSize(2).noneMatch(HistoryEntry::isSweep);
                 assertThat(labelled.apply(Optional.of("old")))

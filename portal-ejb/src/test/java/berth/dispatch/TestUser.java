@@ -2,6 +2,7 @@ package berth.dispatch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.text.Cursor;
 import berth.application.Catalogues;
 import berth.application.Clusters;
 import berth.application.TestBeans;
@@ -200,7 +201,7 @@ final class TestUser {
     }
 
     List<String> history() {
-        return get(Jobs.class).list(Jobs.Filter.of(name -> ""), Optional.empty(), Optional.empty(), 100).jobs().stream()
+        return get(Jobs.class).list(Jobs.Filter.of(name -> ""), Optional.empty(), Cursor.NEWEST, 100).jobs().stream()
                 .map(HistoryEntry::id)
                 .toList();
     }

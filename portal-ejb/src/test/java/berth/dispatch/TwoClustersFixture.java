@@ -1,5 +1,6 @@
 package berth.dispatch;
 
+import berth.text.Cursor;
 import berth.application.jobs.Jobs;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
@@ -52,7 +53,7 @@ abstract class TwoClustersFixture {
     List<String> found(Map<String, String> filter) {
         return testUser
                 .get(Jobs.class)
-                .list(Jobs.Filter.of(name -> filter.getOrDefault(name, "")), Optional.empty(), Optional.empty(), 10)
+                .list(Jobs.Filter.of(name -> filter.getOrDefault(name, "")), Optional.empty(), Cursor.NEWEST, 10)
                 .jobs()
                 .stream()
                 .map(HistoryEntry::id)

@@ -2,8 +2,8 @@ package berth.application.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.text.Cursor;
 import berth.application.AuditRecorder;
-import berth.application.Cursors;
 import berth.audit.AuditEvent;
 import berth.audit.AuditStore;
 import berth.identity.User;
@@ -68,7 +68,7 @@ public class AuditLog {
                 given.apply("to")
                         .map(text ->
                                 day("to", text).plusDays(1).atStartOfDay(zone).toInstant()),
-                given.apply("cursor").map(Cursors::position));
+                Cursor.parse(given.apply("cursor")));
     }
 
     private static LocalDate day(String field, String text) {
@@ -103,7 +103,7 @@ public class AuditLog {
             out.write((Csv.MARK + Csv.row("time", "user", "address", "action", "subject", "detail")).getBytes(UTF_8));
             for (List<AuditEvent> batch = source.search(search, BATCH_SIZE);
                     !batch.isEmpty();
-                    batch = source.search(search.olderThan(batch.get(batch.size() - 1)), BATCH_SIZE)) {
+                    batch = source.search(search.from(search.cursor().after(batch.get(batch.size() - 1).position())), BATCH_SIZE)) {
                 for (AuditEvent event : batch) {
                     out.write(Csv.row(
                                     event.time(),

@@ -1,5 +1,6 @@
 package berth.application.admin;
 
+import berth.text.Cursor;
 import berth.application.AuditRecorder;
 import berth.application.Clusters;
 import berth.application.JobAccess;
@@ -92,10 +93,10 @@ public class Operations {
         return rows(new StuckJobs(clusters.names(), clock.instant()).find(store));
     }
 
-    /** Returns all users' jobs, the newest first. */
-    public List<Row> jobs(Optional<String> text, Optional<Long> before, int limit) {
+    /** Returns a page of all users' jobs. */
+    public List<Row> jobs(Optional<String> text, Cursor cursor, int limit) {
         return rows(
-                store.search(access.administeredBy(caller).search(Set.of(), text, Optional.empty(), before, limit)));
+                store.search(access.administeredBy(caller).search(Set.of(), text, Optional.empty(), cursor, limit)));
     }
 
     private List<Row> rows(List<? extends HistoryEntry> jobs) {

@@ -2,6 +2,7 @@ package berth.application.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.text.Cursor;
 import berth.application.JobAccess;
 import berth.job.HistoryEntry;
 import berth.job.Job;
@@ -62,9 +63,9 @@ public record HistoryExport(
         // A search can find a run or an earlier round as well as its sweep, so only then can a run come twice.
         boolean searching = filter.text().isPresent() || filter.label().isPresent();
         Set<String> written = new HashSet<>();
-        for (List<HistoryEntry> batch = olderThan(Optional.empty());
+        for (List<HistoryEntry> batch = batchAt(Cursor.NEWEST);
                 !batch.isEmpty();
-                batch = olderThan(Optional.of(batch.get(batch.size() - 1).position()))) {
+                batch = batchAt(Cursor.NEWEST.after(batch.get(batch.size() - 1).position()))) {
             for (HistoryEntry item : batch) {
                 for (Row row : rowsOf(item)) {
                     if (!searching
@@ -95,8 +96,8 @@ public record HistoryExport(
                 .toList();
     }
 
-    private List<HistoryEntry> olderThan(Optional<Long> position) {
-        return store.search(filter.search(scope, position, Jobs.LARGEST_PAGE));
+    private List<HistoryEntry> batchAt(Cursor cursor) {
+        return store.search(filter.search(scope, cursor, Jobs.LARGEST_PAGE));
     }
 
     private String line(Row row) {

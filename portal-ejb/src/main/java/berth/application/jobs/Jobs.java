@@ -1,6 +1,6 @@
 package berth.application.jobs;
 
-import berth.application.Cursors;
+import berth.text.Cursor;
 import berth.application.JobAccess;
 import berth.application.Permission;
 import berth.application.Refusal;
@@ -101,8 +101,8 @@ public class Jobs {
             return project.map(name -> access.ofProject(who, name)).orElseGet(() -> access.visibleTo(who));
         }
 
-        JobStore.Search search(JobAccess.Scope scope, Optional<Long> before, int limit) {
-            return scope.search(states, text, label, before, limit);
+        JobStore.Search search(JobAccess.Scope scope, Cursor cursor, int limit) {
+            return scope.search(states, text, label, cursor, limit);
         }
     }
 
@@ -133,11 +133,11 @@ public class Jobs {
     @Inject
     UserStore users;
 
-    /** Returns a page of the caller's history, or with {@code parent} of that sweep's runs. The newest come first. */
-    public Page list(Filter filter, Optional<String> parent, Optional<String> cursor, int limit) {
+    /** Returns a page of the caller's history, or with {@code parent} of that sweep's runs. */
+    public Page list(Filter filter, Optional<String> parent, Cursor cursor, int limit) {
         JobAccess.Scope scope =
                 parent.map(id -> access.ofRuns(caller, new JobId(id))).orElseGet(() -> filter.scope(access, caller));
-        JobStore.Search search = filter.search(scope, cursor.map(Cursors::position), limit + 1);
+        JobStore.Search search = filter.search(scope, cursor, limit + 1);
         List<HistoryEntry> found =
                 parent.isEmpty() ? store.search(search) : searchRuns(scope, new JobId(parent.get()), search);
         return found.size() > limit
@@ -151,7 +151,7 @@ public class Jobs {
         return access.find(scope, sweep).flatMap(HistoryEntry::asSweep).map(sweeps::runs).orElse(List.of()).stream()
                 .map(HistoryEntry.class::cast)
                 .filter(search::finds)
-                .sorted(Comparator.comparingLong(HistoryEntry::position).reversed())
+                .sorted(Comparator.comparing(HistoryEntry::position, search.cursor().order()))
                 .limit(search.limit())
                 .toList();
     }

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
  *
  * @param text as it was written, or empty text if there is no value
  */
-public record Cell(String text, Optional<BigDecimal> number) {
+public record Cell(String text, Optional<BigDecimal> number) implements Comparable<Cell> {
     public static final Cell EMPTY = new Cell("", Optional.empty());
 
     /** Numbers come before texts. */
-    static final Comparator<Cell> ORDER = Comparator.comparing((Cell cell) -> cell.number.isEmpty())
+    private static final Comparator<Cell> ORDER = Comparator.comparing((Cell cell) -> cell.number.isEmpty())
             .thenComparing(cell -> cell.number.orElse(BigDecimal.ZERO))
             .thenComparing(Cell::text);
 
@@ -44,6 +44,11 @@ public record Cell(String text, Optional<BigDecimal> number) {
 
     static Cell of(BigDecimal number) {
         return new Cell(number.toPlainString(), Optional.of(number));
+    }
+
+    @Override
+    public int compareTo(Cell other) {
+        return ORDER.compare(this, other);
     }
 
     public boolean isEmpty() {

@@ -125,10 +125,10 @@ public class Formats {
                 .collect(Collectors.joining("; ", "", parameters.runs().size() > FEW ? "; …" : "."));
     }
 
-    /** Returns the share of a queue's cores that is in use, in percent, or -1 if that is not known. */
-    public long loadPercent(Queue queue) {
+    /** Returns the share of a queue's cores that is free, in percent, or -1 if that is not known. */
+    public long freePercent(Queue queue) {
         return queue.totalCores()
-                .flatMap(all -> queue.load().freeSlots().map(free -> 100 * Math.max(0, all - free) / all))
+                .flatMap(all -> queue.load().freeSlots().map(free -> 100 * Math.min(all, free) / all))
                 .orElse(-1L);
     }
 

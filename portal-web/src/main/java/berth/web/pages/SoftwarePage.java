@@ -25,6 +25,10 @@ import java.util.function.Predicate;
 @RequestScoped
 public class SoftwarePage {
     private static final int PAGE_SIZE = 200;
+    private static final Sorting<Row> SORTING = new Sorting<Row>()
+            .byText("software", row -> row.softenv().label())
+            .byText("description", Row::description)
+            .by("queues", row -> row.queues().size());
 
     /** One version of one program, and the queues that have it. */
     public record Row(Softenv softenv, String description, List<String> queues, Set<String> defaultOn) {}
@@ -65,12 +69,11 @@ public class SoftwarePage {
                 }
             }
         });
-        rows = query.slice(
-                byLabel.values().stream()
+        List<Row> found = byLabel.values().stream()
                         .sorted(Comparator.comparing((Row row) -> row.softenv().name(), String.CASE_INSENSITIVE_ORDER)
                                 .thenComparing(row -> row.softenv().version().orElse(""), Versions::compare))
-                        .toList(),
-                PAGE_SIZE);
+                        .toList();
+        rows = query.slice(query.sorted(found, SORTING), PAGE_SIZE);
     }
 
     public Slice<Row> getRows() {

@@ -5,6 +5,7 @@
 window.liveParts = (() => {
   const byId = (id) => document.getElementById(id);
   const FOCUSABLE = 'a, button, input, [tabindex]';
+  const TABLE_SCROLLER = '.ui-datatable-tablewrapper';
   let pollTimer;
 
   function showLocalTimes(root) {
@@ -30,11 +31,13 @@ window.liveParts = (() => {
   const isScrolledUp = (log) => log.scrollTop + log.clientHeight < log.scrollHeight - 20;
 
   /*
-   * Replaces a part, and keeps the focus, the checked boxes and the place in a log that the user has scrolled up.
+   * Replaces a part, and keeps the focus, the checked boxes and the place in a wide table or a log.
    * A part in which text is selected waits for a later poll, unless none will come.
    */
   function replacePart(part, fresh, isLastPoll) {
     showLocalTimes(fresh);
+    // PrimeFaces' scripts have a new nonce in each answer, and would not run.
+    for (const script of fresh.querySelectorAll('script')) script.remove();
     const selection = getSelection();
     const hasSelection = !selection.isCollapsed && part.contains(selection.anchorNode);
     if (part.outerHTML === fresh.outerHTML || (hasSelection && !isLastPoll)) return;
@@ -42,6 +45,7 @@ window.liveParts = (() => {
     const focusedKey = part.contains(document.activeElement) && keyOf(document.activeElement);
     const scrolledLogs = [...part.querySelectorAll('.log')].filter(isScrolledUp);
     const scrollTops = new Map(scrolledLogs.map((log) => [log.id, log.scrollTop]));
+    const scrollLefts = [...part.querySelectorAll(TABLE_SCROLLER)].map((table) => table.scrollLeft);
     const checked = [...part.querySelectorAll('input:checked')].map((checkbox) => checkbox.value);
 
     for (const checkbox of fresh.querySelectorAll('input[type=checkbox]')) {
@@ -49,6 +53,9 @@ window.liveParts = (() => {
     }
     part.replaceWith(fresh);
     for (const log of fresh.querySelectorAll('.log')) log.scrollTop = scrollTops.get(log.id) ?? log.scrollHeight;
+    for (const [index, table] of fresh.querySelectorAll(TABLE_SCROLLER).entries()) {
+      table.scrollLeft = scrollLefts[index] ?? 0;
+    }
     const focused = [...fresh.querySelectorAll(FOCUSABLE)].find((element) => keyOf(element) === focusedKey);
     focused?.focus({ preventScroll: true });
   }

@@ -63,4 +63,5 @@ jQuery(() => {
   // PrimeFaces makes its widgets in a later handler of the same event.
   setTimeout(draw);
   new MutationObserver(draw).observe(byId('plotting'), { childList: true });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', draw);
 });

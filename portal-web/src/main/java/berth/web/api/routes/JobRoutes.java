@@ -1,5 +1,6 @@
 package berth.web.api.routes;
 
+import berth.text.Cursor;
 import berth.application.Refusal;
 import berth.application.admin.Operations;
 import berth.application.jobs.History;
@@ -85,7 +86,7 @@ public class JobRoutes {
         Jobs.Page page = jobs.list(
                 QueryParameters.jobFilter(uri),
                 QueryParameters.nonBlank(parent),
-                QueryParameters.nonBlank(cursor),
+                Cursor.parse(QueryParameters.nonBlank(cursor)),
                 QueryParameters.pageSize(limit));
         return new JobPageJson(page.jobs().stream().map(JobAnswers::summary).toList(), page.next());
     }

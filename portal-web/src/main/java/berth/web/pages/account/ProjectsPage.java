@@ -1,5 +1,6 @@
 package berth.web.pages.account;
 
+import berth.web.pages.Sorting;
 import berth.application.projects.Projects;
 import berth.job.HistoryEntry;
 import berth.web.pages.Feedback;
@@ -21,6 +22,10 @@ import java.util.stream.Stream;
 @Named
 @RequestScoped
 public class ProjectsPage {
+    private static final Sorting<Projects.View> SORTING = new Sorting<Projects.View>()
+            .byText("name", Projects.View::name)
+            .by("members", project -> project.members().size());
+
     @Inject
     Projects projects;
 
@@ -62,6 +67,10 @@ public class ProjectsPage {
 
     public List<Projects.View> getAll() {
         return all;
+    }
+
+    public List<Projects.View> getSorted() {
+        return new Query(external).sorted(all, SORTING);
     }
 
     /** Returns the projects whose members the user chooses, as the options of a select. */

@@ -1,5 +1,6 @@
 package berth.web.pages.admin;
 
+import berth.web.pages.Sorting;
 import berth.application.jobs.SiteUsage;
 import berth.text.Causes;
 import berth.text.InvalidInput;
@@ -18,6 +19,12 @@ import java.util.function.Predicate;
 @RequestScoped
 public class AccountingPage {
     private static final int PAGE_SIZE = 200;
+    private static final Sorting<SiteUsage.Row> SORTING = new Sorting<SiteUsage.Row>()
+            .byText("user", SiteUsage.Row::user)
+            .byText("cluster", SiteUsage.Row::cluster)
+            .byText("account", SiteUsage.Row::account)
+            .by("jobs", SiteUsage.Row::jobs)
+            .by("hours", SiteUsage.Row::coreHours);
 
     @Inject
     SiteUsage siteUsage;
@@ -48,7 +55,7 @@ public class AccountingPage {
                 month.rows().stream()
                         .filter(row -> wanted.test(row.user() + " " + row.cluster() + " " + row.account()))
                         .toList());
-        rows = query.slice(month.rows(), PAGE_SIZE);
+        rows = query.slice(query.sorted(month.rows(), SORTING), PAGE_SIZE);
     }
 
     public SiteUsage.Month getMonth() {

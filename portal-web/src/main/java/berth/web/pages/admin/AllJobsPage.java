@@ -1,5 +1,6 @@
 package berth.web.pages.admin;
 
+import berth.text.Cursor;
 import berth.application.Refusal;
 import berth.application.admin.Operations;
 import berth.text.Causes;
@@ -36,11 +37,9 @@ public class AllJobsPage {
     @PostConstruct
     void load() {
         Query query = new Query(external);
-        Optional<Long> cursor = Optional.of(query.text("cursor"))
-                .filter(text -> text.matches("\\d{1,18}"))
-                .map(Long::parseLong);
+        Cursor cursor = query.cursor("submitted");
         Optional<String> text = Optional.of(query.text("q")).filter(words -> !words.isEmpty());
-        stuck = cursor.isPresent() || text.isPresent() ? List.of() : operations.stuck();
+        stuck = cursor.last().isPresent() || text.isPresent() ? List.of() : operations.stuck();
         List<Operations.Row> found = operations.jobs(text, cursor, PAGE_SIZE + 1);
         next = found.size() > PAGE_SIZE
                 ? Long.toString(found.get(PAGE_SIZE - 1).job().position())

@@ -36,8 +36,8 @@ public class AuditPage {
     @PostConstruct
     void load() {
         try {
-            page = log.page(
-                    AuditLog.search(new Query(external)::text, show.getViewer().zone()), PAGE_SIZE);
+            Query query = new Query(external);
+            page = log.page(AuditLog.search(query::text, show.getViewer().zone()).from(query.cursor("time")), PAGE_SIZE);
         } catch (InvalidInput e) {
             problem = Causes.of(e);
         }
@@ -51,7 +51,7 @@ public class AuditPage {
         return problem;
     }
 
-    /** Returns the search as the start of a query string, for the links to other pages and to the export. */
+    /** Returns the search as the start of a query string, for the link to the export. */
     public String getSearch() {
         return new Query(external).passOn("q", "user", "action", "from", "to");
     }

@@ -2,6 +2,7 @@ package berth.web.pages.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.web.pages.CatalogueSorting;
 import berth.application.Refusal;
 import berth.application.admin.CatalogueAdmin;
 import berth.application.admin.Pause;
@@ -55,8 +56,9 @@ public class ClusterPage {
         queues = planning.catalogueOrEmpty().queues().stream()
                 .filter(queue -> queue.cluster().name().equals(query.text("name")))
                 .toList();
-        nodeTypes = Queue.nodeTypesOf(queues);
-        softenvs = query.slice(Queue.softenvsIn(queues), PAGE_SIZE);
+        nodeTypes = query.sorted(Queue.nodeTypesOf(queues), CatalogueSorting.NODE_TYPES);
+        queues = query.sorted(queues, CatalogueSorting.QUEUES);
+        softenvs = query.slice(query.sorted(Queue.softenvsIn(queues), CatalogueSorting.SOFTWARE), PAGE_SIZE);
         pauses = catalogueAdmin.pauses();
         ownPauses = pauses.values().stream()
                 .filter(pause -> pause.cluster().equals(query.text("name")))

@@ -1,5 +1,6 @@
 package berth.web.pages.admin;
 
+import berth.web.pages.Sorting;
 import berth.application.admin.CatalogueAdmin;
 import berth.catalogue.findings.Finding;
 import berth.web.pages.Query;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
 public class FindingsPage {
     private static final int PREVIEW_SIZE = 8;
     private static final int PAGE_SIZE = 100;
+    private static final Sorting<Finding> SORTING =
+            new Sorting<Finding>().byText("subject", Finding::subject).byText("source", Finding::source);
 
     /**
      * The findings with one code. They share their consequence and their remedy, which the page takes from the first.
@@ -46,7 +49,7 @@ public class FindingsPage {
                 .collect(Collectors.groupingBy(Finding::code, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(alike -> new Group(alike.get(0), query.slice(alike, code.isEmpty() ? PREVIEW_SIZE : PAGE_SIZE)))
+                .map(alike -> new Group(alike.get(0), query.slice(query.sorted(alike, SORTING), code.isEmpty() ? PREVIEW_SIZE : PAGE_SIZE)))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package berth.web.pages.admin;
 
+import berth.web.pages.CatalogueSorting;
 import berth.application.admin.CatalogueAdmin;
 import berth.application.admin.Pause;
 import berth.application.submit.Planning;
@@ -68,7 +69,7 @@ public class ResourcesPage {
         List<Section> sections = new ArrayList<>();
         planning.catalogueOrEmpty().byCluster().forEach((cluster, all) -> {
             List<Queue> queues =
-                    all.stream().filter(queue -> wanted.test(queue.id())).toList();
+                    query.sorted(all.stream().filter(queue -> wanted.test(queue.id())).toList(), CatalogueSorting.QUEUES);
             if (!queues.isEmpty()) {
                 boolean stale =
                         queues.stream().anyMatch(queue -> queue.freshness().isStale(now));

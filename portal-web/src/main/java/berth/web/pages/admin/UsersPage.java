@@ -1,5 +1,8 @@
 package berth.web.pages.admin;
 
+import berth.web.pages.Sorting;
+import berth.web.pages.Badges;
+import java.util.List;
 import berth.application.users.UserAdmin;
 import berth.identity.User;
 import berth.web.pages.Feedback;
@@ -24,6 +27,9 @@ public class UsersPage {
     UserAdmin people;
 
     @Inject
+    Badges badges;
+
+    @Inject
     Feedback feedback;
 
     @Inject
@@ -35,10 +41,17 @@ public class UsersPage {
     void load() {
         Query query = new Query(external);
         Predicate<String> wanted = query.search();
+        List<User> found = people.all().stream()
+                .filter(user -> wanted.test(user.name() + " " + user.origin()))
+                .toList();
+        Sorting<User> sorting = new Sorting<User>()
+                .byText("name", User::name)
+                .byText("sign-in", user -> Texts.of("users.by-" + user.origin()))
+                .by("role", user -> !user.isAdmin())
+                .byText("state", user -> badges.ofUser(user).text())
+                .by("created", User::createdAt);
         users = query.slice(
-                people.all().stream()
-                        .filter(user -> wanted.test(user.name() + " " + user.origin()))
-                        .toList(),
+                query.sorted(sorting.sorted(found, "name"), sorting),
                 PAGE_SIZE);
     }
 

@@ -1,5 +1,9 @@
 package berth.web.pages.clusters;
 
+import berth.web.pages.Sorting;
+import jakarta.faces.context.ExternalContext;
+import berth.web.pages.Query;
+import berth.web.pages.CatalogueSorting;
 import berth.application.clusters.CachedReports;
 import berth.application.clusters.ClusterOverview;
 import berth.application.clusters.ClusterOverviews;
@@ -21,14 +25,17 @@ import java.util.stream.Collectors;
 @RequestScoped
 public class ClustersPage {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Sorting<ClusterOverview.QueueLoad> QUEUES = CatalogueSorting.queues(ClusterOverview.QueueLoad::queue)
+            .byOptional("waiting", ClusterOverview.QueueLoad::waitingJobs);
+    private static final Sorting<AccountReports.OtherJob> JOBS = new Sorting<AccountReports.OtherJob>()
+            .byText("job-id", AccountReports.OtherJob::schedulerId)
+            .byText("job-name", AccountReports.OtherJob::name)
+            .byText("job-state", AccountReports.OtherJob::state)
+            .byText("job-queue", AccountReports.OtherJob::queue);
 
     public record Card(ClusterOverview cluster, CachedReports.Answer<List<AccountReports.OtherJob>> otherJobs) {
         public boolean pending() {
             return cluster.pending() || otherJobs.isPending();
-        }
-
-        public List<AccountReports.OtherJob> jobs() {
-            return otherJobs.value().orElse(List.of());
         }
 
         /** Whether the button to connect is of use. Only admins open the portal's own connection. */
@@ -39,6 +46,9 @@ public class ClustersPage {
 
     @Inject
     ClusterOverviews overviews;
+
+    @Inject
+    ExternalContext external;
 
     private List<Card> cards;
 
@@ -60,6 +70,14 @@ public class ClustersPage {
 
     public List<Card> getCards() {
         return cards;
+    }
+
+    public List<ClusterOverview.QueueLoad> queuesOf(Card card) {
+        return new Query(external).sorted(card.cluster().queues(), QUEUES);
+    }
+
+    public List<AccountReports.OtherJob> jobsOf(Card card) {
+        return new Query(external).sorted(card.otherJobs().value().orElse(List.of()), JOBS);
     }
 
     public boolean isPending() {

@@ -1,5 +1,10 @@
 package berth.web.pages.jobs;
 
+import berth.web.pages.Sorting;
+import berth.job.results.Cell;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Clock;
 import berth.application.jobs.Jobs;
 import berth.description.Parameters;
 import berth.job.HistoryEntry;
@@ -25,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public class JobRuns {
     private static final int PAGE_SIZE = 100;
 
+    /** Any order but that of their numbers needs all runs, and the page of a running sweep is polled. */
+    private static final int MAX_RUNS_SORTED = 1000;
+
     @Inject
     JobPage page;
 
@@ -32,9 +40,13 @@ public class JobRuns {
     Jobs jobs;
 
     @Inject
+    Clock clock;
+
+    @Inject
     ExternalContext external;
 
     private Slice<Job> runs = new Slice<>(List.of(), 0, 0, 0, "", "");
+    private boolean sortable;
     private List<Job> partialRuns = List.of();
     private List<Job> deletedRuns = List.of();
     private Optional<Sweep> sweep = Optional.empty();
@@ -55,12 +67,42 @@ public class JobRuns {
                 .findFirst();
         SweepStore.Selection which = state.<SweepStore.Selection>map(SweepStore.Selection.InState::new)
                 .orElse(new SweepStore.Selection.All());
-        runs = query.slice(
-                jobs.runs(shown.jobId(), which, query.from(), PAGE_SIZE),
-                state.map(each -> (int) shown.runCounts().of(each)).orElse(shown.runs()),
-                PAGE_SIZE);
+        int total = state.map(each -> (int) shown.runCounts().of(each)).orElse(shown.runs());
+        int from = query.from(total, PAGE_SIZE);
+        String sort = query.text("sort");
+        sortable = total <= MAX_RUNS_SORTED;
+        if (sort.equals("-run")) {
+            int end = total - from;
+            List<Job> last = jobs.runs(shown.jobId(), which, Math.max(0, end - PAGE_SIZE), Math.min(end, PAGE_SIZE));
+            runs = query.slice(query.sorted(last, sortingOf(last)), total, PAGE_SIZE);
+        } else if (sortable && !sort.isEmpty()) {
+            List<Job> all = jobs.runs(shown.jobId(), which, 0, MAX_RUNS_SORTED);
+            runs = query.slice(query.sorted(all, sortingOf(all)), PAGE_SIZE);
+        } else {
+            runs = query.slice(jobs.runs(shown.jobId(), which, from, PAGE_SIZE), total, PAGE_SIZE);
+        }
         partialRuns = jobs.runs(shown.jobId(), new SweepStore.Selection.PartlyFetched(), 0, PAGE_SIZE);
         deletedRuns = jobs.runs(shown.jobId(), new SweepStore.Selection.FilesDeleted(), 0, PAGE_SIZE);
+    }
+
+    private Sorting<Job> sortingOf(List<Job> found) {
+        Instant now = clock.instant();
+        Sorting<Job> sorting = new Sorting<Job>()
+                .by("run", Job::runNumber)
+                .by("state", Job::state)
+                .byText("queue", Job::queueId)
+                .byOptional(
+                        "run-time",
+                        run -> run.startedAt().map(start -> Duration.between(start, run.endedAt().orElse(now))))
+                .byOptional("memory", run -> run.used().peakMemory());
+        parameterNamesOf(found)
+                .forEach(name -> sorting.by("value-" + name, run -> Cell.of(run.values().getOrDefault(name, ""))));
+        return sorting;
+    }
+
+    /** Returns whether the runs can be sorted by every column, and not only by their numbers. */
+    public boolean isSortable() {
+        return sortable;
     }
 
     /** Returns one page of the runs that are in the state that the address asks for. */
@@ -69,7 +111,11 @@ public class JobRuns {
     }
 
     public List<String> getParameterNames() {
-        return runs.items().stream()
+        return parameterNamesOf(runs.items());
+    }
+
+    private static List<String> parameterNamesOf(List<Job> found) {
+        return found.stream()
                 .limit(1)
                 .flatMap(run -> run.values().keySet().stream())
                 .toList();

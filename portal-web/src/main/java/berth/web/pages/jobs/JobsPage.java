@@ -53,7 +53,7 @@ public class JobsPage {
             page = jobs.list(
                     Jobs.Filter.of(query::text),
                     Optional.empty(),
-                    Optional.of(query.text("cursor")).filter(cursor -> cursor.matches("\\d{1,18}")),
+                    query.cursor("submitted"),
                     PAGE_SIZE);
             owners = query.text("project").isEmpty() ? Map.of() : projects.ownerNames(page.jobs());
         } catch (InvalidInput
@@ -88,7 +88,7 @@ public class JobsPage {
         return refused.entrySet().stream().map(Map.Entry::copyOf).toList();
     }
 
-    /** Returns the filter as the start of a query string, for the links to other pages and to the export. */
+    /** Returns the filter as the start of a query string, for the link to the export. */
     public String getSearch() {
         return new Query(external).passOn("q", "state", "label", "project");
     }

@@ -1,5 +1,10 @@
 package berth.web.pages.jobs;
 
+import berth.web.pages.Sorting;
+import jakarta.faces.context.ExternalContext;
+import java.time.YearMonth;
+import berth.web.pages.Slice;
+import berth.web.pages.Query;
 import berth.application.jobs.CoreHours;
 import berth.application.jobs.History;
 import berth.web.pages.Formats;
@@ -12,17 +17,32 @@ import jakarta.inject.Named;
 @Named
 @RequestScoped
 public class UsagePage {
+    private static final int PAGE_SIZE = 24;
+
     @Inject
     History history;
 
     @Inject
     Formats show;
 
+    @Inject
+    ExternalContext external;
+
     private CoreHours hours;
+    private Slice<YearMonth> months;
 
     @PostConstruct
     void load() {
         hours = history.coreHours(show.getViewer().zone());
+        Sorting<YearMonth> sorting =
+                new Sorting<YearMonth>().by("month", month -> month).by("total", hours::total);
+        hours.clusters().forEach(cluster -> sorting.by("on-" + cluster, month -> hours.of(month, cluster)));
+        Query query = new Query(external);
+        months = query.slice(query.sorted(hours.months(), sorting), PAGE_SIZE);
+    }
+
+    public Slice<YearMonth> getMonths() {
+        return months;
     }
 
     public CoreHours getHours() {

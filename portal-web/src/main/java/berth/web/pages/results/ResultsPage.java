@@ -1,7 +1,5 @@
 package berth.web.pages.results;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import berth.application.Permission;
 import berth.application.Refusal;
 import berth.application.files.Upload;
@@ -30,7 +28,6 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -100,7 +97,11 @@ public class ResultsPage {
             rows = query.slice(table.rows(), PAGE_SIZE);
             plot = ResultsPlot.of(table, query::text);
         } else {
-            Results.Page page = results.page(shown.jobId(), view, query.from(), PAGE_SIZE);
+            int from = query.from(shown.runs(), PAGE_SIZE);
+            Results.Page page = results.page(shown.jobId(), view, from, PAGE_SIZE);
+            if (from > 0 && from >= page.total()) {
+                page = results.page(shown.jobId(), view, query.from(page.total(), PAGE_SIZE), PAGE_SIZE);
+            }
             columns = page.table().columns();
             rows = query.slice(page.table().rows(), page.total(), PAGE_SIZE);
         }
@@ -132,20 +133,6 @@ public class ResultsPage {
     private void redirectTo(String id) throws IOException {
         external.redirect(
                 "results.xhtml?" + new Query(external).passOn("sort", "x", "y", "series", "logx", "logy") + "id=" + id);
-    }
-
-    /** Returns the address that sorts by this column, or the other way round if the table is sorted by it. */
-    public String sortAddress(ResultTable.Column column) {
-        Query query = new Query(external);
-        String order = (query.text("sort").equals(column.name()) ? "-" : "") + column.name();
-        return "results.xhtml?" + query.passOn("id", "filter", "x", "y", "series", "logx", "logy") + "sort="
-                + URLEncoder.encode(order, UTF_8) + "#table";
-    }
-
-    /** Returns the value of {@code aria-sort}. */
-    public String orderOf(ResultTable.Column column) {
-        String sort = new Query(external).text("sort");
-        return sort.equals(column.name()) ? "ascending" : sort.equals("-" + column.name()) ? "descending" : "none";
     }
 
     public Map<String, String> getAxes() {
