@@ -3,7 +3,6 @@ package berth.product;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.text.Cursor;
 import berth.application.Catalogues;
 import berth.application.Refusal;
 import berth.application.admin.AuditLog;
@@ -28,6 +27,7 @@ import berth.placement.Situation;
 import berth.placement.checks.Check;
 import berth.scheduler.Launch;
 import berth.scheduler.RemoteJob;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import jakarta.ejb.EJBAccessException;
 import jakarta.inject.Inject;

@@ -106,7 +106,9 @@ abstract class AnswerTests {
 
             browser.forget();
             browser.signIn(
-                    link.substring(portal.address.length()).replaceFirst("#.*", ""), colleague.name, colleague.password);
+                    link.substring(portal.address.length()).replaceFirst("#.*", ""),
+                    colleague.name,
+                    colleague.password);
             awaitPoints(browser, 4);
             assertThat(browser.count("#extend")).isZero();
             browser.type("[name=filter]", "rho>1");

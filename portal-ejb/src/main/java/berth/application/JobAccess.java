@@ -1,6 +1,5 @@
 package berth.application;
 
-import berth.text.Cursor;
 import berth.audit.AuditEvent;
 import berth.identity.Caller;
 import berth.identity.User;
@@ -10,6 +9,7 @@ import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.text.Cursor;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.Locale;

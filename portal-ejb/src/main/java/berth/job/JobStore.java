@@ -1,10 +1,10 @@
 package berth.job;
 
-import berth.text.Cursor;
 import berth.cluster.ClusterLogin;
 import berth.job.attempt.ClosedAttempt;
 import berth.job.attempt.NextAttempt;
 import berth.placement.Situation;
+import berth.text.Cursor;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

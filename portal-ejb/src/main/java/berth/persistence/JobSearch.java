@@ -21,7 +21,8 @@ record JobSearch(EntityManager entities, JobStore.Search search) {
         return Stream.of(page(listed), byText ? byRemarks() : List.<HistoryEntry>of(), byId())
                 .flatMap(List::stream)
                 .distinct()
-                .sorted(Comparator.comparing(HistoryEntry::position, search.cursor().order()))
+                .sorted(Comparator.comparing(
+                        HistoryEntry::position, search.cursor().order()))
                 .limit(search.limit())
                 .toList();
     }

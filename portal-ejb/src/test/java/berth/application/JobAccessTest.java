@@ -2,12 +2,12 @@ package berth.application;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.text.Cursor;
 import berth.identity.Caller;
 import berth.identity.User;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.persistence.TestDatabase;
+import berth.text.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,5 @@
 package berth.application;
 
-import berth.text.Cursor;
 import berth.application.admin.PauseStore;
 import berth.application.files.Upload;
 import berth.application.files.UploadArea;
@@ -32,6 +31,7 @@ import berth.settings.cluster.BatchSettings;
 import berth.shell.Shell;
 import berth.slurm.Slurm;
 import berth.support.Example;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import jakarta.ejb.SessionContext;
 import jakarta.enterprise.event.Event;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.text.Cursor;
 import berth.application.admin.AuditLog;
 import berth.application.jobs.Efficiency;
 import berth.application.submit.Repeat;
@@ -29,6 +28,7 @@ import berth.settings.Home;
 import berth.settings.Settings;
 import berth.shell.Shell;
 import berth.support.Postgres;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import berth.text.format.Json;
 import java.io.ByteArrayOutputStream;

@@ -2,7 +2,6 @@ package berth.dispatch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.text.Cursor;
 import berth.application.Catalogues;
 import berth.application.Clusters;
 import berth.application.TestBeans;
@@ -40,6 +39,7 @@ import berth.settings.CurrentSettings;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.support.Example;
+import berth.text.Cursor;
 import berth.text.format.Yaml;
 import berth.text.format.YamlNode;
 import jakarta.ejb.SessionContext;

@@ -1,10 +1,10 @@
 package berth.dispatch;
 
-import berth.text.Cursor;
 import berth.application.jobs.Jobs;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.persistence.TestDatabase;
+import berth.text.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

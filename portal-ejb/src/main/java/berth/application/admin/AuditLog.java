@@ -2,11 +2,11 @@ package berth.application.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.text.Cursor;
 import berth.application.AuditRecorder;
 import berth.audit.AuditEvent;
 import berth.audit.AuditStore;
 import berth.identity.User;
+import berth.text.Cursor;
 import berth.text.InvalidInput;
 import berth.text.format.Csv;
 import berth.text.format.FieldReader;
@@ -103,7 +103,10 @@ public class AuditLog {
             out.write((Csv.MARK + Csv.row("time", "user", "address", "action", "subject", "detail")).getBytes(UTF_8));
             for (List<AuditEvent> batch = source.search(search, BATCH_SIZE);
                     !batch.isEmpty();
-                    batch = source.search(search.from(search.cursor().after(batch.get(batch.size() - 1).position())), BATCH_SIZE)) {
+                    batch = source.search(
+                            search.from(search.cursor()
+                                    .after(batch.get(batch.size() - 1).position())),
+                            BATCH_SIZE)) {
                 for (AuditEvent event : batch) {
                     out.write(Csv.row(
                                     event.time(),

@@ -1,6 +1,5 @@
 package berth.application.admin;
 
-import berth.text.Cursor;
 import berth.application.AuditRecorder;
 import berth.application.Clusters;
 import berth.application.JobAccess;
@@ -19,6 +18,7 @@ import berth.job.JobStore;
 import berth.job.Outputs;
 import berth.job.sweep.SweepProgress;
 import berth.placement.Situation;
+import berth.text.Cursor;
 import berth.text.Message;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ejb.Stateless;

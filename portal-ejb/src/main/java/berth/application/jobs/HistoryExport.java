@@ -2,7 +2,6 @@ package berth.application.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.text.Cursor;
 import berth.application.JobAccess;
 import berth.job.HistoryEntry;
 import berth.job.Job;
@@ -11,6 +10,7 @@ import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepRounds;
 import berth.job.sweep.SweepStore;
 import berth.scheduler.ResourceUsage;
+import berth.text.Cursor;
 import berth.text.DataSize;
 import berth.text.format.Csv;
 import java.io.IOException;

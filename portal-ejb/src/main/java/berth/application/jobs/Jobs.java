@@ -1,6 +1,5 @@
 package berth.application.jobs;
 
-import berth.text.Cursor;
 import berth.application.JobAccess;
 import berth.application.Permission;
 import berth.application.Refusal;
@@ -23,6 +22,7 @@ import berth.job.attempt.AttemptSummary;
 import berth.job.attempt.ClosedAttempt;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
+import berth.text.Cursor;
 import berth.text.InvalidInput;
 import berth.text.Spelling;
 import jakarta.annotation.security.RolesAllowed;
@@ -151,7 +151,8 @@ public class Jobs {
         return access.find(scope, sweep).flatMap(HistoryEntry::asSweep).map(sweeps::runs).orElse(List.of()).stream()
                 .map(HistoryEntry.class::cast)
                 .filter(search::finds)
-                .sorted(Comparator.comparing(HistoryEntry::position, search.cursor().order()))
+                .sorted(Comparator.comparing(
+                        HistoryEntry::position, search.cursor().order()))
                 .limit(search.limit())
                 .toList();
     }

@@ -101,7 +101,8 @@ public record ResultTable(List<Column> columns, List<ResultRow> rows) {
         }
         Column column = column("sort", order.replaceFirst("^-", ""));
         Comparator<Cell> cells = Comparator.comparing(Cell::isEmpty)
-                .thenComparing(order.startsWith("-") ? Comparator.<Cell>reverseOrder() : Comparator.<Cell>naturalOrder());
+                .thenComparing(
+                        order.startsWith("-") ? Comparator.<Cell>reverseOrder() : Comparator.<Cell>naturalOrder());
         return new ResultTable(
                 columns,
                 rows.stream()

@@ -32,7 +32,8 @@ public final class CatalogueSorting {
                 .byText("queue", queueOf.andThen(Queue::name))
                 .byOptional("free", row -> queueOf.apply(row).load().freeSlots())
                 .byOptional("max-walltime", row -> queueOf.apply(row).limits().maxWalltime())
-                .byOptional("default-walltime", row -> queueOf.apply(row).limits().defaultWalltime())
+                .byOptional(
+                        "default-walltime", row -> queueOf.apply(row).limits().defaultWalltime())
                 .byOptional("max-cores", row -> queueOf.apply(row).limits().maxCores())
                 .byOptional("max-nodes", row -> queueOf.apply(row).limits().maxNodes());
     }

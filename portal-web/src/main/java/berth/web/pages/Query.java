@@ -2,17 +2,17 @@ package berth.web.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Pattern;
-import java.util.Objects;
-import java.util.Optional;
-import berth.text.Cursor;
 import berth.job.JobId;
+import berth.text.Cursor;
 import jakarta.faces.context.ExternalContext;
+import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -70,7 +70,12 @@ public record Query(ExternalContext external) {
         int to = from + items.size();
         String page = firstPage() + "from=";
         return new Slice<>(
-                items, from + 1, to, total, from > 0 ? page + Math.max(0, from - size) : "", to < total ? page + to : "");
+                items,
+                from + 1,
+                to,
+                total,
+                from > 0 ? page + Math.max(0, from - size) : "",
+                to < total ? page + to : "");
     }
 
     /**

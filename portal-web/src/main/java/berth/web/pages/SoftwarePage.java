@@ -70,9 +70,9 @@ public class SoftwarePage {
             }
         });
         List<Row> found = byLabel.values().stream()
-                        .sorted(Comparator.comparing((Row row) -> row.softenv().name(), String.CASE_INSENSITIVE_ORDER)
-                                .thenComparing(row -> row.softenv().version().orElse(""), Versions::compare))
-                        .toList();
+                .sorted(Comparator.comparing((Row row) -> row.softenv().name(), String.CASE_INSENSITIVE_ORDER)
+                        .thenComparing(row -> row.softenv().version().orElse(""), Versions::compare))
+                .toList();
         rows = query.slice(query.sorted(found, SORTING), PAGE_SIZE);
     }
 

@@ -23,7 +23,9 @@ public final class Sorting<T> {
     public Sorting<T> byText(String column, Function<T, String> text) {
         return byOptional(
                 column,
-                row -> Optional.of(text.apply(row)).filter(any -> !any.isEmpty()).map(Sorting::padded));
+                row -> Optional.of(text.apply(row))
+                        .filter(any -> !any.isEmpty())
+                        .map(Sorting::padded));
     }
 
     /** Rows without a value come last in both directions. */

@@ -40,8 +40,18 @@ final class ExpressionChecker {
             List.of("facesContext", "header", "param", "request", "requestScope", "resource", "sessionScope");
 
     /** A page may leave these out when it uses the layout or a tag. */
-    private static final List<String> OPTIONAL_PARAMETERS =
-            List.of("section", "stateless", "checked", "hint", "initially", "rows", "styleClass", "tableName", "unsortable", "variant", "wide");
+    private static final List<String> OPTIONAL_PARAMETERS = List.of(
+            "section",
+            "stateless",
+            "checked",
+            "hint",
+            "initially",
+            "rows",
+            "styleClass",
+            "tableName",
+            "unsortable",
+            "variant",
+            "wide");
 
     private final Path webapp;
     private final Map<String, JavaType> globals = new HashMap<>();

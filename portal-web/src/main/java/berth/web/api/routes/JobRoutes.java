@@ -1,6 +1,5 @@
 package berth.web.api.routes;
 
-import berth.text.Cursor;
 import berth.application.Refusal;
 import berth.application.admin.Operations;
 import berth.application.jobs.History;
@@ -11,6 +10,7 @@ import berth.application.submit.Repeats;
 import berth.description.JobDescription;
 import berth.job.JobId;
 import berth.text.Causes;
+import berth.text.Cursor;
 import berth.text.format.FieldReader;
 import berth.text.format.Json;
 import berth.text.format.YamlNode;

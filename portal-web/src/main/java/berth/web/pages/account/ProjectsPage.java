@@ -1,10 +1,10 @@
 package berth.web.pages.account;
 
-import berth.web.pages.Sorting;
 import berth.application.projects.Projects;
 import berth.job.HistoryEntry;
 import berth.web.pages.Feedback;
 import berth.web.pages.Query;
+import berth.web.pages.Sorting;
 import berth.web.pages.Texts;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;

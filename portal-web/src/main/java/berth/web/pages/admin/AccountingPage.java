@@ -1,12 +1,12 @@
 package berth.web.pages.admin;
 
-import berth.web.pages.Sorting;
 import berth.application.jobs.SiteUsage;
 import berth.text.Causes;
 import berth.text.InvalidInput;
 import berth.web.pages.Formats;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;

@@ -1,9 +1,9 @@
 package berth.web.pages.admin;
 
-import berth.text.Cursor;
 import berth.application.Refusal;
 import berth.application.admin.Operations;
 import berth.text.Causes;
+import berth.text.Cursor;
 import berth.web.pages.Query;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;

@@ -37,7 +37,8 @@ public class AuditPage {
     void load() {
         try {
             Query query = new Query(external);
-            page = log.page(AuditLog.search(query::text, show.getViewer().zone()).from(query.cursor("time")), PAGE_SIZE);
+            page = log.page(
+                    AuditLog.search(query::text, show.getViewer().zone()).from(query.cursor("time")), PAGE_SIZE);
         } catch (InvalidInput e) {
             problem = Causes.of(e);
         }

@@ -2,7 +2,6 @@ package berth.web.pages.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.web.pages.CatalogueSorting;
 import berth.application.Refusal;
 import berth.application.admin.CatalogueAdmin;
 import berth.application.admin.Pause;
@@ -13,6 +12,7 @@ import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.web.pages.CatalogueSorting;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
 import jakarta.annotation.PostConstruct;

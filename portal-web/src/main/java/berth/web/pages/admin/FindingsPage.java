@@ -1,10 +1,10 @@
 package berth.web.pages.admin;
 
-import berth.web.pages.Sorting;
 import berth.application.admin.CatalogueAdmin;
 import berth.catalogue.findings.Finding;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
@@ -49,7 +49,9 @@ public class FindingsPage {
                 .collect(Collectors.groupingBy(Finding::code, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(alike -> new Group(alike.get(0), query.slice(query.sorted(alike, SORTING), code.isEmpty() ? PREVIEW_SIZE : PAGE_SIZE)))
+                .map(alike -> new Group(
+                        alike.get(0),
+                        query.slice(query.sorted(alike, SORTING), code.isEmpty() ? PREVIEW_SIZE : PAGE_SIZE)))
                 .toList();
     }
 

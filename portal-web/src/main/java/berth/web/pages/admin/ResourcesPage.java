@@ -1,11 +1,11 @@
 package berth.web.pages.admin;
 
-import berth.web.pages.CatalogueSorting;
 import berth.application.admin.CatalogueAdmin;
 import berth.application.admin.Pause;
 import berth.application.submit.Planning;
 import berth.catalogue.Cluster;
 import berth.catalogue.Queue;
+import berth.web.pages.CatalogueSorting;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
 import jakarta.annotation.PostConstruct;
@@ -68,8 +68,8 @@ public class ResourcesPage {
                 .toList();
         List<Section> sections = new ArrayList<>();
         planning.catalogueOrEmpty().byCluster().forEach((cluster, all) -> {
-            List<Queue> queues =
-                    query.sorted(all.stream().filter(queue -> wanted.test(queue.id())).toList(), CatalogueSorting.QUEUES);
+            List<Queue> queues = query.sorted(
+                    all.stream().filter(queue -> wanted.test(queue.id())).toList(), CatalogueSorting.QUEUES);
             if (!queues.isEmpty()) {
                 boolean stale =
                         queues.stream().anyMatch(queue -> queue.freshness().isStale(now));

@@ -1,13 +1,12 @@
 package berth.web.pages.admin;
 
-import berth.web.pages.Sorting;
-import berth.web.pages.Badges;
-import java.util.List;
 import berth.application.users.UserAdmin;
 import berth.identity.User;
+import berth.web.pages.Badges;
 import berth.web.pages.Feedback;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import berth.web.pages.Texts;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
@@ -15,6 +14,7 @@ import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Lists the users, and creates local ones. */
@@ -50,9 +50,7 @@ public class UsersPage {
                 .by("role", user -> !user.isAdmin())
                 .byText("state", user -> badges.ofUser(user).text())
                 .by("created", User::createdAt);
-        users = query.slice(
-                query.sorted(sorting.sorted(found, "name"), sorting),
-                PAGE_SIZE);
+        users = query.slice(query.sorted(sorting.sorted(found, "name"), sorting), PAGE_SIZE);
     }
 
     public void create() throws IOException {

@@ -1,16 +1,16 @@
 package berth.web.pages.clusters;
 
-import berth.web.pages.Sorting;
-import jakarta.faces.context.ExternalContext;
-import berth.web.pages.Query;
-import berth.web.pages.CatalogueSorting;
 import berth.application.clusters.CachedReports;
 import berth.application.clusters.ClusterOverview;
 import berth.application.clusters.ClusterOverviews;
 import berth.application.connections.ConnectionView;
 import berth.scheduler.AccountReports;
+import berth.web.pages.CatalogueSorting;
+import berth.web.pages.Query;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.time.Duration;
@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
 @RequestScoped
 public class ClustersPage {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
-    private static final Sorting<ClusterOverview.QueueLoad> QUEUES = CatalogueSorting.queues(ClusterOverview.QueueLoad::queue)
+    private static final Sorting<ClusterOverview.QueueLoad> QUEUES = CatalogueSorting.queues(
+                    ClusterOverview.QueueLoad::queue)
             .byOptional("waiting", ClusterOverview.QueueLoad::waitingJobs);
     private static final Sorting<AccountReports.OtherJob> JOBS = new Sorting<AccountReports.OtherJob>()
             .byText("job-id", AccountReports.OtherJob::schedulerId)

@@ -1,24 +1,24 @@
 package berth.web.pages.jobs;
 
-import berth.web.pages.Sorting;
-import berth.job.results.Cell;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.Clock;
 import berth.application.jobs.Jobs;
 import berth.description.Parameters;
 import berth.job.HistoryEntry;
 import berth.job.Job;
 import berth.job.JobState;
+import berth.job.results.Cell;
 import berth.job.sweep.Sweep;
 import berth.job.sweep.SweepStore;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -93,10 +93,13 @@ public class JobRuns {
                 .byText("queue", Job::queueId)
                 .byOptional(
                         "run-time",
-                        run -> run.startedAt().map(start -> Duration.between(start, run.endedAt().orElse(now))))
+                        run -> run.startedAt()
+                                .map(start ->
+                                        Duration.between(start, run.endedAt().orElse(now))))
                 .byOptional("memory", run -> run.used().peakMemory());
         parameterNamesOf(found)
-                .forEach(name -> sorting.by("value-" + name, run -> Cell.of(run.values().getOrDefault(name, ""))));
+                .forEach(name ->
+                        sorting.by("value-" + name, run -> Cell.of(run.values().getOrDefault(name, ""))));
         return sorting;
     }
 

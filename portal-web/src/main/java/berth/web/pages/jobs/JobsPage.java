@@ -50,11 +50,7 @@ public class JobsPage {
     void load() {
         Query query = new Query(external);
         try {
-            page = jobs.list(
-                    Jobs.Filter.of(query::text),
-                    Optional.empty(),
-                    query.cursor("submitted"),
-                    PAGE_SIZE);
+            page = jobs.list(Jobs.Filter.of(query::text), Optional.empty(), query.cursor("submitted"), PAGE_SIZE);
             owners = query.text("project").isEmpty() ? Map.of() : projects.ownerNames(page.jobs());
         } catch (InvalidInput
                 | Refusal e) { // The filter names a state or a project that does not exist, so the list stays empty.

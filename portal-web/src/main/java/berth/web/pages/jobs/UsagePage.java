@@ -1,17 +1,17 @@
 package berth.web.pages.jobs;
 
-import berth.web.pages.Sorting;
-import jakarta.faces.context.ExternalContext;
-import java.time.YearMonth;
-import berth.web.pages.Slice;
-import berth.web.pages.Query;
 import berth.application.jobs.CoreHours;
 import berth.application.jobs.History;
 import berth.web.pages.Formats;
+import berth.web.pages.Query;
+import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.time.YearMonth;
 
 /** Shows the user's core hours by month and cluster. */
 @Named
