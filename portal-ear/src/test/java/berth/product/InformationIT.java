@@ -141,7 +141,7 @@ class InformationIT {
             browser.awaitText("main", "no such file");
             browser.screenshot("sources");
             browser.open("/resources.xhtml?q=other");
-            browser.awaitText("main", "other stale");
+            browser.awaitText("main", "other out of date");
         } finally {
             TestBed.run("admin", "beta", "scontrol", "update", "partition=gpu", "MaxTime=4:00:00")
                     .ok();
