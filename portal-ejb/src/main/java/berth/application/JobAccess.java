@@ -9,6 +9,7 @@ import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.job.JobState;
 import berth.job.JobStore;
+import berth.text.Cursor;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.Locale;
@@ -39,8 +40,8 @@ public class JobAccess {
         }
 
         public JobStore.Search search(
-                Set<JobState> states, Optional<String> text, Optional<String> label, Optional<Long> before, int limit) {
-            return new JobStore.Search(owner.map(UserId::value), project, states, text, label, before, limit);
+                Set<JobState> states, Optional<String> text, Optional<String> label, Cursor cursor, int limit) {
+            return new JobStore.Search(owner.map(UserId::value), project, states, text, label, cursor, limit);
         }
     }
 

@@ -7,6 +7,7 @@ import berth.identity.User;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.persistence.TestDatabase;
+import berth.text.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,7 +93,7 @@ class JobAccessTest {
     private static List<JobId> idsIn(JobAccess.Scope scope) {
         return DATABASE
                 .jobs()
-                .search(scope.search(Set.of(), Optional.empty(), Optional.empty(), Optional.empty(), 100))
+                .search(scope.search(Set.of(), Optional.empty(), Optional.empty(), Cursor.NEWEST, 100))
                 .stream()
                 .map(HistoryEntry::jobId)
                 .toList();

@@ -31,6 +31,7 @@ import berth.settings.cluster.BatchSettings;
 import berth.shell.Shell;
 import berth.slurm.Slurm;
 import berth.support.Example;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import jakarta.ejb.SessionContext;
 import jakarta.enterprise.event.Event;
@@ -131,7 +132,7 @@ public final class TestPortal {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                Optional.empty());
+                Cursor.NEWEST);
         return database.audit().search(search, 100).stream()
                 .map(event -> event.action() + " by " + event.actor() + ": " + event.detail())
                 .toList();

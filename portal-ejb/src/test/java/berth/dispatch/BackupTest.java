@@ -28,6 +28,7 @@ import berth.settings.Home;
 import berth.settings.Settings;
 import berth.shell.Shell;
 import berth.support.Postgres;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import berth.text.format.Json;
 import java.io.ByteArrayOutputStream;
@@ -193,7 +194,7 @@ class BackupTest {
                             Set.of(),
                             Optional.empty(),
                             Optional.empty(),
-                            Optional.empty(),
+                            Cursor.NEWEST,
                             10))
                     .stream()
                     .map(entry -> entry.asJob().orElseThrow())
@@ -341,7 +342,7 @@ class BackupTest {
                                 Set.of(),
                                 Optional.empty(),
                                 label,
-                                Optional.empty(),
+                                Cursor.NEWEST,
                                 10));
                 assertThat(labelled.apply(Optional.empty())).hasSize(2).noneMatch(HistoryEntry::isSweep);
                 assertThat(labelled.apply(Optional.of("old")))

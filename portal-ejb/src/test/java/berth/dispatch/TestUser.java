@@ -39,6 +39,7 @@ import berth.settings.CurrentSettings;
 import berth.settings.Home;
 import berth.settings.Settings;
 import berth.support.Example;
+import berth.text.Cursor;
 import berth.text.format.Yaml;
 import berth.text.format.YamlNode;
 import jakarta.ejb.SessionContext;
@@ -200,7 +201,7 @@ final class TestUser {
     }
 
     List<String> history() {
-        return get(Jobs.class).list(Jobs.Filter.of(name -> ""), Optional.empty(), Optional.empty(), 100).jobs().stream()
+        return get(Jobs.class).list(Jobs.Filter.of(name -> ""), Optional.empty(), Cursor.NEWEST, 100).jobs().stream()
                 .map(HistoryEntry::id)
                 .toList();
     }

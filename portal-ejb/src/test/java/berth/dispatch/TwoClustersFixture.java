@@ -4,6 +4,7 @@ import berth.application.jobs.Jobs;
 import berth.job.HistoryEntry;
 import berth.job.JobId;
 import berth.persistence.TestDatabase;
+import berth.text.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,7 +53,7 @@ abstract class TwoClustersFixture {
     List<String> found(Map<String, String> filter) {
         return testUser
                 .get(Jobs.class)
-                .list(Jobs.Filter.of(name -> filter.getOrDefault(name, "")), Optional.empty(), Optional.empty(), 10)
+                .list(Jobs.Filter.of(name -> filter.getOrDefault(name, "")), Optional.empty(), Cursor.NEWEST, 10)
                 .jobs()
                 .stream()
                 .map(HistoryEntry::id)

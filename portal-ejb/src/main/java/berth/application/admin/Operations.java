@@ -18,6 +18,7 @@ import berth.job.JobStore;
 import berth.job.Outputs;
 import berth.job.sweep.SweepProgress;
 import berth.placement.Situation;
+import berth.text.Cursor;
 import berth.text.Message;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ejb.Stateless;
@@ -92,10 +93,10 @@ public class Operations {
         return rows(new StuckJobs(clusters.names(), clock.instant()).find(store));
     }
 
-    /** Returns all users' jobs, the newest first. */
-    public List<Row> jobs(Optional<String> text, Optional<Long> before, int limit) {
+    /** Returns a page of all users' jobs. */
+    public List<Row> jobs(Optional<String> text, Cursor cursor, int limit) {
         return rows(
-                store.search(access.administeredBy(caller).search(Set.of(), text, Optional.empty(), before, limit)));
+                store.search(access.administeredBy(caller).search(Set.of(), text, Optional.empty(), cursor, limit)));
     }
 
     private List<Row> rows(List<? extends HistoryEntry> jobs) {

@@ -10,6 +10,7 @@ import berth.application.submit.Repeats;
 import berth.description.JobDescription;
 import berth.job.JobId;
 import berth.text.Causes;
+import berth.text.Cursor;
 import berth.text.format.FieldReader;
 import berth.text.format.Json;
 import berth.text.format.YamlNode;
@@ -85,7 +86,7 @@ public class JobRoutes {
         Jobs.Page page = jobs.list(
                 QueryParameters.jobFilter(uri),
                 QueryParameters.nonBlank(parent),
-                QueryParameters.nonBlank(cursor),
+                Cursor.parse(QueryParameters.nonBlank(cursor)),
                 QueryParameters.pageSize(limit));
         return new JobPageJson(page.jobs().stream().map(JobAnswers::summary).toList(), page.next());
     }

@@ -12,6 +12,7 @@ import berth.catalogue.Queue;
 import berth.catalogue.Softenv;
 import berth.text.Causes;
 import berth.text.InvalidInput;
+import berth.web.pages.CatalogueSorting;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
 import jakarta.annotation.PostConstruct;
@@ -55,8 +56,9 @@ public class ClusterPage {
         queues = planning.catalogueOrEmpty().queues().stream()
                 .filter(queue -> queue.cluster().name().equals(query.text("name")))
                 .toList();
-        nodeTypes = Queue.nodeTypesOf(queues);
-        softenvs = query.slice(Queue.softenvsIn(queues), PAGE_SIZE);
+        nodeTypes = query.sorted(Queue.nodeTypesOf(queues), CatalogueSorting.NODE_TYPES);
+        queues = query.sorted(queues, CatalogueSorting.QUEUES);
+        softenvs = query.slice(query.sorted(Queue.softenvsIn(queues), CatalogueSorting.SOFTWARE), PAGE_SIZE);
         pauses = catalogueAdmin.pauses();
         ownPauses = pauses.values().stream()
                 .filter(pause -> pause.cluster().equals(query.text("name")))

@@ -2,9 +2,11 @@ package berth.web.pages.admin;
 
 import berth.application.users.UserAdmin;
 import berth.identity.User;
+import berth.web.pages.Badges;
 import berth.web.pages.Feedback;
 import berth.web.pages.Query;
 import berth.web.pages.Slice;
+import berth.web.pages.Sorting;
 import berth.web.pages.Texts;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
@@ -12,6 +14,7 @@ import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Lists the users, and creates local ones. */
@@ -22,6 +25,9 @@ public class UsersPage {
 
     @Inject
     UserAdmin people;
+
+    @Inject
+    Badges badges;
 
     @Inject
     Feedback feedback;
@@ -35,11 +41,16 @@ public class UsersPage {
     void load() {
         Query query = new Query(external);
         Predicate<String> wanted = query.search();
-        users = query.slice(
-                people.all().stream()
-                        .filter(user -> wanted.test(user.name() + " " + user.origin()))
-                        .toList(),
-                PAGE_SIZE);
+        List<User> found = people.all().stream()
+                .filter(user -> wanted.test(user.name() + " " + user.origin()))
+                .toList();
+        Sorting<User> sorting = new Sorting<User>()
+                .byText("name", User::name)
+                .byText("sign-in", user -> Texts.of("users.by-" + user.origin()))
+                .by("role", user -> !user.isAdmin())
+                .byText("state", user -> badges.ofUser(user).text())
+                .by("created", User::createdAt);
+        users = query.slice(query.sorted(sorting.sorted(found, "name"), sorting), PAGE_SIZE);
     }
 
     public void create() throws IOException {

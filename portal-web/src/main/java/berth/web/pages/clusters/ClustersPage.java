@@ -5,8 +5,12 @@ import berth.application.clusters.ClusterOverview;
 import berth.application.clusters.ClusterOverviews;
 import berth.application.connections.ConnectionView;
 import berth.scheduler.AccountReports;
+import berth.web.pages.CatalogueSorting;
+import berth.web.pages.Query;
+import berth.web.pages.Sorting;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.faces.context.ExternalContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.time.Duration;
@@ -21,14 +25,18 @@ import java.util.stream.Collectors;
 @RequestScoped
 public class ClustersPage {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Sorting<ClusterOverview.QueueLoad> QUEUES = CatalogueSorting.queues(
+                    ClusterOverview.QueueLoad::queue)
+            .byOptional("waiting", ClusterOverview.QueueLoad::waitingJobs);
+    private static final Sorting<AccountReports.OtherJob> JOBS = new Sorting<AccountReports.OtherJob>()
+            .byText("job-id", AccountReports.OtherJob::schedulerId)
+            .byText("job-name", AccountReports.OtherJob::name)
+            .byText("job-state", AccountReports.OtherJob::state)
+            .byText("job-queue", AccountReports.OtherJob::queue);
 
     public record Card(ClusterOverview cluster, CachedReports.Answer<List<AccountReports.OtherJob>> otherJobs) {
         public boolean pending() {
             return cluster.pending() || otherJobs.isPending();
-        }
-
-        public List<AccountReports.OtherJob> jobs() {
-            return otherJobs.value().orElse(List.of());
         }
 
         /** Whether the button to connect is of use. Only admins open the portal's own connection. */
@@ -39,6 +47,9 @@ public class ClustersPage {
 
     @Inject
     ClusterOverviews overviews;
+
+    @Inject
+    ExternalContext external;
 
     private List<Card> cards;
 
@@ -60,6 +71,14 @@ public class ClustersPage {
 
     public List<Card> getCards() {
         return cards;
+    }
+
+    public List<ClusterOverview.QueueLoad> queuesOf(Card card) {
+        return new Query(external).sorted(card.cluster().queues(), QUEUES);
+    }
+
+    public List<AccountReports.OtherJob> jobsOf(Card card) {
+        return new Query(external).sorted(card.otherJobs().value().orElse(List.of()), JOBS);
     }
 
     public boolean isPending() {
