@@ -9,6 +9,9 @@
   <artifactId>portal-web</artifactId>
   <packaging>war</packaging>
   <description>The pages and the HTTP API</description>
+  <properties>
+    <commonmark.version>0.33.0</commonmark.version>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>jakarta.platform</groupId>
@@ -37,6 +40,21 @@
       <classifier>jakarta</classifier>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <scope>provided</scope>
@@ -60,6 +78,22 @@
       <resource>
         <directory>../examples</directory>
         <targetPath>examples</targetPath>
+      </resource>
+      <resource>
+        <!-- The manual, and the files that it links to. The berth script lists them too, to know when to rebuild. -->
+        <directory>..</directory>
+        <targetPath>manual</targetPath>
+        <includes>
+          <include>README.md</include>
+          <include>CHANGELOG.md</include>
+          <include>CONTRIBUTING.md</include>
+          <include>LICENSE</include>
+          <include>docs/**</include>
+          <include>examples/**</include>
+          <include>testbed/README.md</include>
+          <include>ldap-schema/README.md</include>
+          <include>ldap-schema/src/main/resources/**</include>
+        </includes>
       </resource>
     </resources>
   </build>

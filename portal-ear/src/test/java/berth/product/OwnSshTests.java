@@ -142,5 +142,7 @@ abstract class OwnSshTests {
         assertThat(server.logins()).isEqualTo(1);
         browser.click("#another");
         browser.find("[name=host]");
+        browser.open("/jobs.xhtml");
+        assertThat(browser.count("#first-steps")).isZero();
     }
 }

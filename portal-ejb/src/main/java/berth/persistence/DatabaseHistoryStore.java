@@ -71,6 +71,16 @@ public class DatabaseHistoryStore implements HistoryStore {
                 .toList();
     }
 
+    @Override
+    @ReadsOnly
+    public boolean hasJobs(String ownerId) {
+        return !entities.createQuery("select 1 from HistoryEntry where ownerId = :owner", Integer.class)
+                .setParameter("owner", ownerId)
+                .setMaxResults(1)
+                .getResultList()
+                .isEmpty();
+    }
+
     private Stream<ChargedTime> times(List<String> queries, Instant since, Object value) {
         Map<String, Long> cores = new HashMap<>();
         return queries.stream()

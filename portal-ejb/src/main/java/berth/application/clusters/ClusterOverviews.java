@@ -5,6 +5,8 @@ import berth.application.connections.ConnectionView;
 import berth.application.connections.Connections;
 import berth.application.submit.Planning;
 import berth.application.users.Logins;
+import berth.catalogue.Queue;
+import berth.catalogue.Softenv;
 import berth.cluster.ClusterLogin;
 import berth.identity.Caller;
 import berth.identity.User;
@@ -20,11 +22,13 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Shows the caller their clusters, and what they have there besides Berth's jobs. */
 @Stateless
@@ -139,6 +143,32 @@ public class ClusterOverviews {
         return access.visibleTo(caller).stream()
                 .filter(name -> usable.contains(name) && access.mayBrowse(caller, access.loginOf(caller, name)))
                 .toList();
+    }
+
+    /** Returns the clusters that the caller may run jobs on, whether or not they have an account yet. */
+    public List<String> visible() {
+        return access.visibleTo(caller);
+    }
+
+    /** Whether the caller has a login on any of their clusters. It waits for no cluster. */
+    public boolean hasLogin() {
+        return visible().stream().anyMatch(logins.usableBy(caller.id())::containsKey);
+    }
+
+    /** Returns the software of the caller's clusters, as their account sees it on each. It waits for no cluster. */
+    public List<Softenv> software() {
+        Map<String, Situation.Login> usable = logins.usableBy(caller.id());
+        Map<String, List<Queue>> queues = planning.catalogueOrEmpty().queues().stream()
+                .collect(Collectors.groupingBy(queue -> queue.cluster().name()));
+        List<Softenv> all = new ArrayList<>();
+        for (String cluster : visible()) {
+            List<Softenv> published = Queue.softenvsIn(queues.getOrDefault(cluster, List.of()));
+            all.addAll(Optional.ofNullable(usable.get(cluster))
+                    .flatMap(login -> login.standing().software())
+                    .map(own -> own.applyTo(published))
+                    .orElse(published));
+        }
+        return all;
     }
 
     /** Returns the caller's jobs on the cluster that Berth did not send. */

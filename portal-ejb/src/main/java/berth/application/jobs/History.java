@@ -194,6 +194,11 @@ public class History {
         return refused;
     }
 
+    /** Whether the caller has ever submitted a job. */
+    public boolean hasJobs() {
+        return history.hasJobs(caller.id().value());
+    }
+
     public CoreHours coreHours(ZoneId zone) {
         Instant now = clock.instant();
         YearMonth first = YearMonth.from(now.atZone(zone)).minusMonths(MONTHS - 1);

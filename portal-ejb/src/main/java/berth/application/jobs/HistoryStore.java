@@ -25,6 +25,9 @@ public interface HistoryStore {
     /** Does the same as {@link #coreTimes} for all users, and for the jobs that started before {@code until}. */
     List<ChargedTime> chargedTimes(Instant since, Instant until);
 
+    /** Whether the user owns any job, deleted ones included. */
+    boolean hasJobs(String ownerId);
+
     /** Erases the descriptions, scripts, timelines and names of these jobs. */
     void erase(List<String> ids);
 

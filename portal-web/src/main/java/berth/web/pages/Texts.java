@@ -19,6 +19,7 @@ public class Texts {
             "connect",
             "files",
             "form",
+            "guide",
             "jobs",
             "plot",
             "results");

@@ -48,10 +48,11 @@ public class Authentication implements HttpAuthenticationMechanism {
     static final String API_PROBLEM = "berth.problem";
 
     /** These paths need no session, but use one if it is there. */
-    private static final Pattern OPEN = Pattern.compile("/login\\.xhtml|/error\\.xhtml|/oidc/(start|callback)");
+    private static final Pattern OPEN = Pattern.compile("/(login|error|manual)\\.xhtml|/oidc/(start|callback)");
     /** These paths skip authentication altogether, so that they work while the database is down. */
-    private static final Pattern PUBLIC = Pattern.compile(SignOutServlet.PATH + "|" + NodeClient.PATH
-            + "|/logo|/health/(ready|live)|/api/v1/(openapi|job\\.schema)\\.json|/jakarta\\.faces\\.resource/.*");
+    private static final Pattern PUBLIC = Pattern.compile(
+            SignOutServlet.PATH + "|" + NodeClient.PATH
+                    + "|/logo|/manual-file|/health/(ready|live)|/api/v1/(openapi|job\\.schema)\\.json|/jakarta\\.faces\\.resource/.*");
 
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
