@@ -8,10 +8,12 @@ import berth.product.support.Portal;
 import berth.product.support.Visitor;
 import berth.text.format.Json;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +51,14 @@ abstract class FormsTests {
         browser.click("#send");
         browser.awaitText("#state", "succeeded");
         return browser.find("#whereabouts code").getText();
+    }
+
+    /** Says no to the page's question, and returns the question. */
+    private String decline() {
+        browser.find("#question[aria-hidden=false]");
+        String question = browser.find("#question-text").getText();
+        browser.click("#no");
+        return question;
     }
 
     private void awaitValue(String selector, String value) {
@@ -120,12 +130,15 @@ abstract class FormsTests {
         browser.click("#write");
         browser.type("#editor [name=name]", "a.in");
         browser.type("#editor textarea", "written");
+        browser.reload();
+        browser.find("#editor[aria-hidden=false]");
+        assertThat(browser.value("#editor textarea")).isEqualTo("written");
 
         browser.click("#save-text");
-        assertThat(browser.answer(false)).contains("a.in", "Replace it?");
+        assertThat(decline()).contains("a.in", "Replace it?");
         for (int i = 0; i < 2; i++) {
             browser.find("#editor textarea").sendKeys(Keys.ESCAPE);
-            assertThat(browser.answer(false)).contains("Discard");
+            assertThat(decline()).contains("Discard");
         }
         browser.type("#editor [name=name]", "b.in");
         browser.click("#save-text");
@@ -142,15 +155,17 @@ abstract class FormsTests {
         browser.click("label[for='jobType:2']");
         browser.type("#count", "2");
         browser.type("#name", "my own");
+        browser.type("#softenv_input", "mine/1 half-ty");
         browser.click("nav a[href$='software.xhtml']");
         browser.awaitText("h1", "Software");
 
         browser.back();
         awaitValue("#count", "2");
+        assertThat(browser.value("#softenv_input")).isEqualTo("mine/1 half-ty");
         assertThat(browser.find("[name=jobType]:checked").getDomProperty("value"))
                 .isEqualTo("mpi");
         browser.find(".examples a").click();
-        assertThat(browser.answer(false)).contains("Replace what you have entered");
+        assertThat(decline()).contains("Replace what you have entered");
         assertThat(browser.value("#name")).isEqualTo("my own");
 
         browser.open("/jobs.xhtml");
@@ -252,6 +267,53 @@ abstract class FormsTests {
 
         assertThat(List.of(portal.file(id, "1/found/e.dat"), portal.file(id, "1/renamed.log")))
                 .containsExactly("right\n", "right\n");
+    }
+
+    @Test
+    void guideLeadsToAFirstJobAndThenToAFirstCluster() throws Exception {
+        Visitor newcomer = Visitor.create(portal, "newcomer");
+        browser.forget();
+        browser.signIn("/", newcomer.name, newcomer.password);
+        browser.awaitText("#first-steps", "Ask the portal’s admin");
+        assertThat(browser.count("#first-steps .button")).isZero();
+
+        Portal.json(
+                portal.send(portal.request("/users/newcomer")
+                        .method("PATCH", HttpRequest.BodyPublishers.ofString("{\"admin\": true}"))),
+                200);
+        browser.reload();
+        browser.screenshot("first-steps");
+        browser.click("#first-steps [data-step=job] a");
+        submit();
+
+        assertThat(browser.count("#first-steps [data-step=job]")).isZero();
+        browser.click("#first-steps [data-step=cluster] a");
+        browser.awaitText("h1", "Add a cluster");
+    }
+
+    @Test
+    void manualOpensAtThePagesTopicAndShowsPicturesWithoutALogin() throws Exception {
+        browser.open("/templates.xhtml");
+        browser.click("#manual-link");
+        assertThat(browser.find("#manual-contents [aria-current=page]").getDomAttribute("href"))
+                .endsWith("docs/templates.md");
+        browser.resize(390, 800);
+        browser.screenshot("manual-phone");
+
+        browser.forget();
+        browser.open("/manual.xhtml");
+        browser.click("article a[href$='docs/tutorial.md']");
+        await().until(() ->
+                !browser.find("article img").getDomProperty("naturalWidth").equals("0"));
+    }
+
+    @Test
+    void addressesOfScriptsAndStyleSheetsHaveTheirOwnHashes() {
+        List<String> hashes = Stream.of("script[src*='drafts.js']", "script[src*='live.js']", "link[href*='base.css']")
+                .map(selector ->
+                        Visitor.find("hash=(\\w+)", browser.find(selector).getDomProperty("outerHTML")))
+                .toList();
+        assertThat(hashes).doesNotHaveDuplicates();
     }
 
     @Test

@@ -42,7 +42,7 @@ abstract class TutorialTests {
             browser.awaitText("#not-carried", "--partition=compute: dropped");
             browser.awaitText("#plan", "4 cores on 2 nodes");
             assertThat(browser.value("#script")).endsWith("$BERTH_LAUNCH lmp -in in.melt\n");
-            assertThat(browser.value("#softenv")).isEqualTo("openmpi");
+            assertThat(browser.value("#softenv_input")).isEqualTo("openmpi");
             await().until(() -> browser.count(".ui-dialog-mask") == 0);
             browser.screenshot("tutorial-import");
 
@@ -153,7 +153,7 @@ abstract class TutorialTests {
         List<String> before = runsOf(portal, browser.find("#whereabouts code").getText());
 
         browser.click("#mend");
-        browser.awaitText("#earlier", "only what is retried runs");
+        browser.awaitText("#earlier", "only the retried runs start again");
         browser.type("#parameters", browser.value("#parameters").replace("T: 0,", "T: 0.2,"));
         browser.awaitText("#sweep", "T=0.2;");
         browser.click("#send");
@@ -201,7 +201,7 @@ abstract class TutorialTests {
         assertThat(browser.find("#used-memory").getText()).containsPattern("\\d MiB / 500 MiB");
         browser.screenshot("tutorial-report");
         browser.click("#tighter a");
-        browser.awaitText("#earlier", "a new job");
+        browser.awaitText("#earlier", "a copy of that job");
         assertThat(browser.value("#walltime")).isEqualTo("5 min");
     }
 }

@@ -173,6 +173,11 @@ class WorkingDayIT {
         browser.type("#count", "2");
         browser.type("#executable", "lmp");
         browser.type("#arguments", "-in in.melt");
+        browser.type("#softenv_input", "base OPENM");
+        browser.awaitText("#softenv_panel", "base openmpi/");
+        browser.screenshot("software-suggestions");
+        browser.find("#softenv_input").sendKeys(Keys.ARROW_DOWN, Keys.ENTER);
+        assertThat(browser.value("#softenv_input")).isEqualTo("base openmpi");
         browser.click("#own-software summary");
         browser.click("#conda");
         browser.awaitText("#conda-choices option", "");
@@ -356,16 +361,18 @@ class WorkingDayIT {
         Portal.polling()
                 .untilAsserted(
                         () -> assertThat(ANNAS_HOME.resolve("tidy/a.txt")).hasContent("mine"));
+        assertThat(browser.find("#transfer[hidden] #transfer-amount").getDomProperty("textContent"))
+                .isEqualTo("4 B of 4 B (100%)");
 
         browser.click("[data-do=mkdir]");
-        browser.type("#answer", "old" + Keys.ENTER);
+        browser.type("#question-input", "old" + Keys.ENTER);
         browser.awaitText("#listing a[data-name=old]", "");
         choose("a.txt", "copy");
-        browser.type("#answer", "old/" + Keys.ENTER);
+        browser.type("#question-input", "old/" + Keys.ENTER);
         awaitFiles("a.txt", "b.txt", "job.sbatch", "old", "old/a.txt");
         browser.reload();
         choose("a.txt", "rename");
-        browser.type("#answer", "c.txt" + Keys.ENTER);
+        browser.type("#question-input", "c.txt" + Keys.ENTER);
         browser.click("#listing a[data-name='c.txt']");
         browser.paste("#content", "edited");
         asAnna("echo meanwhile >tidy/c.txt");

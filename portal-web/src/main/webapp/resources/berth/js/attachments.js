@@ -50,7 +50,6 @@ window.attachments = (() => {
   }
 
   function showErrors(errors) {
-    byId('attach-progress').hidden = true;
     Object.assign(byId('attach-error'), { textContent: errors, hidden: !errors });
     return errors;
   }
@@ -64,12 +63,12 @@ window.attachments = (() => {
   }
 
   async function uploadFiles(items) {
-    const max = items.reduce((sum, { file }) => sum + file.size, 1);
+    const total = items.reduce((sum, { file }) => sum + file.size, 0);
     let bytesDone = 0;
     let errors = '';
-    const showProgress = (sent) =>
-      Object.assign(byId('attach-progress'), { hidden: false, max, value: bytesDone + sent });
     for (const item of items) {
+      const showProgress = (sent) => transfer.showBytes(item.name, bytesDone + sent, total);
+      showProgress(0);
       const error = await uploadFile(item, showProgress);
       if (errors.length < MAX_ERROR_LENGTH) errors += error;
       bytesDone += item.file.size;
@@ -81,19 +80,27 @@ window.attachments = (() => {
 
   /* Queues a list of {name, file, options}, or a promise of one. Resolves to the error messages, or to ''. */
   function enqueue(items) {
-    uploading = uploading.then(async () => uploadFiles(await items)).catch((failure) => showErrors(failure.message));
+    uploading = uploading
+      .then(async () => uploadFiles(await items))
+      .catch((failure) => showErrors(failure.message))
+      .finally(transfer.hide);
     return uploading;
+  }
+
+  function mayReplace(names) {
+    const texts = byId('editor-form').dataset;
+    return askUser(`${names}: ${texts.replaceQuestion}`, texts.replace);
   }
 
   /*
    * Turns pairs of a name and a file into items to upload, and asks before they replace an edited file.
    * The first file of a folder clears the attached folder of that name.
    */
-  function itemsFor(pairs) {
+  async function itemsFor(pairs) {
     const topLevel = (name) => name.split('/')[0];
     const topLevels = new Set(pairs.map(([name]) => topLevel(name)));
     const replaced = [...editedFiles].filter((name) => topLevels.has(topLevel(name)));
-    if (replaced.length && !confirm(`${replaced.join(', ')}: ${byId('editor').dataset.replaceQuestion}`)) return [];
+    if (replaced.length && !(await mayReplace(replaced.join(', ')))) return [];
     for (const name of replaced) editedFiles.delete(name);
     return pairs.map(([name, file]) => {
       const isFirstOfFolder = topLevels.delete(topLevel(name)) && name.includes('/');
@@ -121,6 +128,7 @@ window.attachments = (() => {
     rememberUpload,
     showErrors,
     saveText,
+    mayReplace,
     read: (name) => fetch(address('attached', name), { headers: headers(), redirect: 'error' }),
     exists: (name) => ask(`${address('attached', name)}&exists=1`, false),
   };

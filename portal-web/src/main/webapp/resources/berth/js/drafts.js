@@ -33,6 +33,8 @@ window.drafts = (() => {
   const isCheckable = (field) => ['checkbox', 'radio'].includes(field.type);
   const isInJobForm = (field) => Boolean(field.closest('#boxes'));
   const keyOf = (field) => [field.form.getAttribute('id'), field.name, isCheckable(field) ? field.value : ''].join('/');
+  /* A p:autoComplete adds a suffix to the name of its input. */
+  const jobFieldName = (field) => field.name.replace(/_input$/, '');
   const valueProperty = (field) => (isCheckable(field) ? 'checked' : 'value');
 
   function keptFields() {
@@ -81,10 +83,10 @@ window.drafts = (() => {
       url: location.href,
       values: Object.fromEntries(changed.map((field) => [keyOf(field), field[valueProperty(field)]])),
       job: [
-        ...jobFields.map((field) => ({ name: `kept.${field.name}`, value: field.value })),
+        ...jobFields.map((field) => ({ name: `kept.${jobFieldName(field)}`, value: field.value })),
         ...files.map(({ dataset }) => ({ name: `kept-file.${dataset.name}`, value: dataset.version })),
       ],
-      dialog: document.querySelector('dialog[open]')?.id,
+      dialog: document.querySelector('.ui-dialog.in-draft[aria-hidden=false]')?.id,
     };
     const others = load().filter((each) => each.id !== id);
     store(changed.length || jobFields.length ? [...others, draft] : others);
@@ -97,7 +99,7 @@ window.drafts = (() => {
     }
     // Which fields the job form shows depends on their values, so the portal fills that form.
     if (draft.job.length) jQuery(() => restoreDraft(draft.job));
-    byId(draft.dialog)?.showModal();
+    if (draft.dialog) jQuery(() => PF(draft.dialog).show());
     byId('restored').hidden = false;
   }
 
@@ -159,7 +161,6 @@ window.drafts = (() => {
     sent = false;
     save();
   });
-  document.addEventListener('close', save, true);
   window.addEventListener('submit', (event) => {
     if (event.target === byId('sign-out')) store([]);
     else if (!event.defaultPrevented && event.target.getAttribute('method') === 'post' && !byId('boxes')) markSent();
@@ -176,6 +177,6 @@ window.drafts = (() => {
       typed = true;
       save();
     },
-    mayReplaceJob: () => !typed || confirm(byId('job').dataset.replaceQuestion),
+    isTyped: () => typed,
   };
 })();

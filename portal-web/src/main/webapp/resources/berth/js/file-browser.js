@@ -7,50 +7,21 @@
   const texts = byId('browser').dataset;
   const directory = decodeURIComponent(texts.path);
   const requests = clusterRequests(texts);
-  const cancelLabel = byId('no').textContent;
   let tasks = Promise.resolve();
   let unfinished = 0;
   let errors = [];
-  let settleQuestion = () => {};
 
   const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
   const inside = (parent, name) => `${parent.replace(/\/$/, '')}/${name}`;
   const resolved = (typed) => (/^(\/|~\/|~$)/.test(typed) ? typed : inside(directory, typed));
   const chosen = () =>
     [...document.querySelectorAll('[name=chosen]:checked')].map((box) => decodeURIComponent(box.value));
-  const listed = (paths) => [
-    ...paths.slice(0, MAX_NAMED).map(nameOf),
-    ...(paths.length > MAX_NAMED ? [`… (${paths.length})`] : []),
-  ];
-
-  /* Resolves to what is typed, or without `initial` to true. It resolves to null if the user declines. */
-  function ask(lines, yes, initial, no = cancelLabel) {
-    byId('question-text').textContent = lines.join('\n');
-    byId('yes').textContent = yes;
-    byId('no').textContent = no;
-    Object.assign(byId('answer'), {
-      value: initial ?? '',
-      hidden: initial === undefined,
-      required: initial !== undefined,
-    });
-    return new Promise((resolve) => {
-      settleQuestion = (agreed) => {
-        settleQuestion = () => {};
-        PF('question').hide();
-        resolve(agreed ? initial === undefined || byId('answer').value : null);
-      };
-      PF('question').cfg.onHide = () => PF('question').isVisible() || settleQuestion(false);
-      PF('question').show();
-      byId('answer').select();
-    });
-  }
-
-  function showProgress(text, value, max) {
-    const [label, bar] = byId('transfer').children;
-    byId('transfer').hidden = false;
-    label.textContent = text;
-    Object.assign(bar, { max, value });
-  }
+  const withNames = (question, paths) =>
+    [
+      question,
+      ...paths.slice(0, MAX_NAMED).map(nameOf),
+      ...(paths.length > MAX_NAMED ? [`… (${paths.length})`] : []),
+    ].join('\n');
 
   /* Runs the tasks one after the other, and then shows the directory as it is now, with what failed. */
   function enqueue(task) {
@@ -60,7 +31,7 @@
       .catch((failure) => errors.push(failure.message))
       .then(async () => {
         await liveParts.refresh();
-        byId('transfer').hidden = true;
+        transfer.hide();
         Object.assign(byId('files-error'), {
           textContent: errors.slice(0, MAX_ERRORS).join('\n'),
           hidden: !errors.length,
@@ -87,23 +58,24 @@
       return inTheWay;
     }
     const inTheWay = await attemptAll(items, false);
+    if (inTheWay.length) transfer.hide();
     const [question, yes] = texts.replace.split('|');
-    if (inTheWay.length && (await ask([question, ...listed(inTheWay.map(targetOf))], yes, undefined, texts.skip))) {
+    if (inTheWay.length && (await askUser(withNames(question, inTheWay.map(targetOf)), yes, { no: texts.skip }))) {
       await attemptAll(inTheWay, true);
     }
   }
 
   function upload(pairs) {
-    const total = pairs.reduce((sum, [, file]) => sum + file.size + 1, 0);
+    const total = pairs.reduce((sum, [, file]) => sum + file.size, 0);
     const sent = new Map();
     let done = 0;
     const attempt = async ([name, file], replace) => {
       const onProgress = (bytes) => {
         done += bytes - (sent.get(name) ?? 0);
         sent.set(name, bytes);
-        showProgress(name, done, total);
+        transfer.showBytes(name, done, total);
       };
-      onProgress(1);
+      onProgress(0);
       const path = inside(directory, name);
       // A browser cannot read a refusal while it still sends, so a large file is first looked for.
       if (!replace && file.size > 1 << 20 && (await requests.read(path, '0-0').catch(() => null))) {
@@ -120,14 +92,14 @@
 
   function changeEach(action, paths, targetOf) {
     return askingToReplace(paths, targetOf, (path, replace) => {
-      showProgress(nameOf(path), paths.indexOf(path), paths.length);
+      transfer.showCount(nameOf(path), paths.indexOf(path), paths.length);
       return requests.change(action, { path, to: targetOf(path), ...(replace ? { replace } : {}) });
     });
   }
 
   /* One file may get a new name. A target that ends in a slash is a directory, as is any target of several files. */
   async function copyOrMove(action, paths, question, label) {
-    const to = await ask([question, ...listed(paths)], label, inside(directory, ''));
+    const to = await askUser(withNames(question, paths), label, { initial: inside(directory, '') });
     const isDirectory = paths.length > 1 || to?.endsWith('/');
     if (to)
       await changeEach(action, paths, (path) => (isDirectory ? inside(resolved(to), nameOf(path)) : resolved(to)));
@@ -136,7 +108,7 @@
   const onChosen = {
     async rename(paths, question, label) {
       for (const path of paths) {
-        const name = await ask([question, nameOf(path)], label, nameOf(path));
+        const name = await askUser(withNames(question, [path]), label, { initial: nameOf(path) });
         if (!name) return;
         if (name !== nameOf(path)) await changeEach('move', [path], () => resolved(name));
       }
@@ -144,12 +116,12 @@
     copy: (...given) => copyOrMove('copy', ...given),
     move: (...given) => copyOrMove('move', ...given),
     async delete(paths, question, label) {
-      if (await ask([question, ...listed(paths)], label)) await changeEach('delete', paths, (path) => path);
+      if (await askUser(withNames(question, paths), label)) await changeEach('delete', paths, (path) => path);
     },
   };
 
   async function create(isDirectory, question, label) {
-    const name = await ask([question], label, '');
+    const name = await askUser(question, label, { initial: '' });
     if (!name) return;
     if (isDirectory) await requests.change('mkdir', { path: resolved(name) });
     else await requests.write(resolved(name), new Blob(), { 'If-None-Match': '*' });
@@ -157,7 +129,6 @@
 
   document.addEventListener('click', ({ target }) => {
     const { do: deed, question } = target.dataset;
-    if (target.id === 'no') settleQuestion(false);
     if (!deed) return;
     const paths = chosen();
     enqueue(() => {
@@ -166,10 +137,5 @@
       return onChosen[deed](paths, question, target.textContent);
     });
   });
-  byId('question-form').addEventListener('submit', (event) => {
-    event.preventDefault();
-    settleQuestion(true);
-  });
   onPickedFiles((pairs) => enqueue(async () => upload(await pairs)));
-  window.addEventListener('beforeunload', (event) => byId('transfer').hidden || event.preventDefault());
 })();

@@ -1,7 +1,8 @@
 /* Runs the dialog of the job form in which the user writes or edits a small attached file. */
 (() => {
   const editor = document.getElementById('editor');
-  const form = editor.querySelector('form');
+  const form = document.getElementById('editor-form');
+  const discardButton = document.getElementById('discard-text');
   const notice = editor.querySelector('.notice');
   const nameField = form.elements.namedItem('name');
   const { original: oldNameField, text: textField } = form.elements;
@@ -11,7 +12,7 @@
 
   /* Opens the editor on an attached file, or on a new one if `name` is empty. */
   async function open(name) {
-    const refuseBinary = () => attachments.showErrors(`${name}: ${editor.dataset.notText}`);
+    const refuseBinary = () => attachments.showErrors(`${name}: ${form.dataset.notText}`);
     let text = '';
     if (name) {
       try {
@@ -29,10 +30,21 @@
     textField.value = text;
     textAtOpening = textField.value;
     notice.hidden = true;
-    return editor.showModal();
+    // PrimeFaces would move the focus only a moment later, when the user may be typing already.
+    PF('editor').applyFocus = () => nameField.focus();
+    return PF('editor').show();
   }
 
-  const mayDiscard = () => textField.value === textAtOpening || confirm(editor.dataset.discardQuestion);
+  function close() {
+    PF('editor').hide();
+    form.reset();
+    drafts.save();
+  }
+
+  async function discard() {
+    const isUnchanged = textField.value === textAtOpening;
+    if (isUnchanged || (await askUser(form.dataset.discardQuestion, discardButton.textContent))) close();
+  }
 
   /* The dialog stays open until the portal has stored the text, so that a failure loses nothing. */
   async function save() {
@@ -40,28 +52,22 @@
     const oldName = oldNameField.value;
     const text = hadCrlf ? textField.value.replaceAll('\n', '\r\n') : textField.value;
     const replacesAnother = name !== oldName && (await attachments.exists(name));
-    if (replacesAnother && !confirm(`${name}: ${editor.dataset.replaceQuestion}`)) return;
+    if (replacesAnother && !(await attachments.mayReplace(name))) return;
     const errors = await attachments.saveText(name, oldName, text);
     Object.assign(notice, { textContent: errors, hidden: !errors });
-    if (!errors) editor.close();
+    if (!errors) close();
   }
 
   document.addEventListener('click', ({ target }) => 'edit' in target.dataset && open(target.dataset.edit));
-  editor.addEventListener('submit', (event) => {
-    const saving = event.submitter.value === 'save';
-    if (saving || !mayDiscard()) event.preventDefault();
-    if (saving) save();
-  });
-  // Esc is handled here, since a browser lets a page refuse the "cancel" event only once in a row.
-  document.addEventListener('keydown', (event) => {
-    if (event.key !== 'Escape' || !editor.open) return;
+  discardButton.addEventListener('click', discard);
+  form.addEventListener('submit', (event) => {
     event.preventDefault();
-    if (mayDiscard()) editor.close();
+    save();
   });
-  editor.addEventListener('cancel', (event) => mayDiscard() || event.preventDefault());
-  editor.addEventListener('close', () => {
-    if (editor.open) return;
-    form.reset();
-    drafts.save();
+  editor.addEventListener('keydown', (event) => {
+    if (event.key !== 'Escape') return;
+    // The same key press would otherwise close the question at once.
+    event.stopPropagation();
+    discard();
   });
 })();

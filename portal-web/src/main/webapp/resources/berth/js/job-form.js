@@ -36,6 +36,17 @@ window.jobForm = (() => {
     byId('verdict').focus({ preventScroll: true });
   }
 
+  /* Suggestions that arrive after the user has left the field would cover the next one. */
+  function hideLateSuggestions() {
+    if (document.activeElement !== byId('softenv_input')) PF('software').hide();
+  }
+
+  /* Runs `replace`, after asking if the user has typed into the form. */
+  async function replaceForm(replace) {
+    const texts = byId('job').dataset;
+    if (!drafts.isTyped() || (await askUser(texts.replaceQuestion, texts.replace))) replace();
+  }
+
   function finishPaste() {
     PF('paste').hide();
     byId('paste:text').value = '';
@@ -54,9 +65,12 @@ window.jobForm = (() => {
 
   document.addEventListener('click', (event) => {
     const { command, id } = event.target.dataset;
-    if (event.target.matches('.examples a') && !drafts.mayReplaceJob()) event.preventDefault();
+    if (event.target.matches('.examples a') && drafts.isTyped()) {
+      event.preventDefault();
+      replaceForm(() => location.assign(event.target.href));
+    }
     // A button in one of the form's lists sends the id of its row to a p:remoteCommand.
-    else if (command) window[command]([{ name: 'row', value: id }]);
+    if (command) window[command]([{ name: 'row', value: id }]);
   });
   document.addEventListener('input', ({ target }) => {
     if (!target.closest('#boxes') || ['radio', 'file'].includes(target.type)) return;
@@ -75,5 +89,13 @@ window.jobForm = (() => {
   openFilledSections();
   askAboutNewPlan();
 
-  return { submit, showFirstError, focusPlan, finishPaste, askAgainIf };
+  return {
+    submit,
+    showFirstError,
+    focusPlan,
+    hideLateSuggestions,
+    paste: () => replaceForm(() => loadPasted()),
+    finishPaste,
+    askAgainIf,
+  };
 })();

@@ -106,7 +106,11 @@ final class ExpressionChecker {
         for (int index = 0; index < element.getAttributes().getLength(); index++) {
             Node attribute = element.getAttributes().item(index);
             boolean namesMethod = List.of("action", "listener").contains(attribute.getNodeName());
-            attributes.put(attribute.getNodeName(), check(file, attribute.getNodeValue(), variables, namesMethod));
+            // A component passes the typed text to its completeMethod.
+            String value = attribute.getNodeName().equals("completeMethod")
+                    ? attribute.getNodeValue().replace("}", "('')}")
+                    : attribute.getNodeValue();
+            attributes.put(attribute.getNodeName(), check(file, value, variables, namesMethod));
         }
         String tag = element.getTagName();
         if (tag.equals("ui:param")) {

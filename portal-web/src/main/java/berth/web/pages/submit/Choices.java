@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 /** Collects the names that the clusters publish, which the job form's fields offer as completions. */
 final class Choices {
     private static final int MAX_CHOICES = 500;
-    private static final int MAX_SOFTWARE_NAMES = 3000;
 
     private Choices() {}
 
@@ -30,8 +29,6 @@ final class Choices {
                 sorted(softenvs.stream()
                         .flatMap(softenv -> softenv.mpi().stream())
                         .map(Softenv.Mpi::type)),
-                "softenv",
-                software(softenvs),
                 "features",
                 sorted(nodeTypes.stream().flatMap(type -> type.details().features().stream())),
                 "gpuModel",
@@ -40,18 +37,6 @@ final class Choices {
                 List.of("auto"),
                 "checkpoint-signal",
                 List.of("USR1", "USR2", "TERM", "INT"));
-    }
-
-    /** A large module tree is offered by name alone, so that the list does not end in the middle of the alphabet. */
-    private static List<String> software(List<Softenv> softenvs) {
-        boolean withVersions = softenvs.size() <= MAX_CHOICES;
-        return softenvs.stream()
-                .flatMap(softenv ->
-                        withVersions ? Stream.of(softenv.name(), softenv.label()) : Stream.of(softenv.name()))
-                .distinct()
-                .sorted()
-                .limit(MAX_SOFTWARE_NAMES)
-                .toList();
     }
 
     private static List<String> sorted(Stream<String> names) {
