@@ -53,14 +53,6 @@ abstract class FormsTests {
         return browser.find("#whereabouts code").getText();
     }
 
-    /** Says no to the page's question, and returns the question. */
-    private String decline() {
-        browser.find("#question[aria-hidden=false]");
-        String question = browser.find("#question-text").getText();
-        browser.click("#no");
-        return question;
-    }
-
     private void awaitValue(String selector, String value) {
         await().ignoreExceptions()
                 .untilAsserted(() -> assertThat(browser.value(selector)).isEqualTo(value));
@@ -135,10 +127,10 @@ abstract class FormsTests {
         assertThat(browser.value("#editor textarea")).isEqualTo("written");
 
         browser.click("#save-text");
-        assertThat(decline()).contains("a.in", "Replace it?");
+        assertThat(browser.answer(false)).contains("a.in", "Replace it?");
         for (int i = 0; i < 2; i++) {
             browser.find("#editor textarea").sendKeys(Keys.ESCAPE);
-            assertThat(decline()).contains("Discard");
+            assertThat(browser.answer(false)).contains("Discard");
         }
         browser.type("#editor [name=name]", "b.in");
         browser.click("#save-text");
@@ -165,7 +157,7 @@ abstract class FormsTests {
         assertThat(browser.find("[name=jobType]:checked").getDomProperty("value"))
                 .isEqualTo("mpi");
         browser.find(".examples a").click();
-        assertThat(decline()).contains("Replace what you have entered");
+        assertThat(browser.answer(false)).contains("Replace what you have entered");
         assertThat(browser.value("#name")).isEqualTo("my own");
 
         browser.open("/jobs.xhtml");

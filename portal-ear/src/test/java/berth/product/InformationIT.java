@@ -162,7 +162,7 @@ class InformationIT {
                 .contains("paused by an admin: New <b>disks</b>");
         browser.open("/new.xhtml");
         browser.type("#walltime", "10h");
-        browser.type("#softenv", "solver/2");
+        browser.type("#softenv_input", "solver/2");
         browser.awaitText("#plan", "paused by an admin: New <b>disks</b>");
         browser.open("/cluster.xhtml?name=beta");
         browser.click(".resume");

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
-import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Cookie;
 import org.openqa.selenium.Keys;
@@ -208,20 +207,15 @@ public final class Browser implements AutoCloseable {
 
     /** Presses a button that asks first, says yes, and returns the question. */
     public String confirm(String selector) {
-        find(selector).click();
+        click(selector);
         return answer(true);
     }
 
     /** Waits for a question, answers it, and returns it. */
     public String answer(boolean yes) {
-        Alert question =
-                await().ignoreExceptions().until(() -> driver.switchTo().alert(), Objects::nonNull);
-        String text = question.getText();
-        if (yes) {
-            question.accept();
-        } else {
-            question.dismiss();
-        }
+        locate("#question[aria-hidden=false]");
+        String text = find("#question-text").getText();
+        click(yes ? "#yes" : "#no");
         return text;
     }
 

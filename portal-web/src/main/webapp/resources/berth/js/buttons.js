@@ -39,10 +39,15 @@
   window.navigation?.addEventListener('navigateerror', () => submitting.clear());
   document.addEventListener('keydown', (event) => event.key === 'Escape' && submitting.clear());
 
-  document.addEventListener('click', (event) => {
-    const { dataset } = event.target;
-    if (dataset.confirm && !confirm(dataset.confirm)) event.preventDefault();
-    else if (dataset.press) pressHiddenButton(event.target);
+  document.addEventListener('click', async (event) => {
+    const button = event.target;
+    const { confirm: question, press } = button.dataset;
+    if (question) {
+      event.preventDefault();
+      if (!(await askUser(question, button.textContent.trim() || button.value))) return;
+    }
+    if (press) pressHiddenButton(button);
+    else if (question) button.form.requestSubmit(button);
   });
 
   document.addEventListener('input', ({ target }) => {
