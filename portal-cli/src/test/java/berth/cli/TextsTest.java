@@ -60,8 +60,7 @@ class TextsTest {
 
     @Test
     void everyCommandAndOptionHasHelpInRussian() {
-        assertThat(helpOf(Language.RU.callWith(
-                        () -> new CommandLine(Berth.class).setResourceBundle(Texts.bundle("help")))))
+        assertThat(helpOf(Language.RU.callWith(() -> Berth.commandLine(Invocation.ofThisProcess()))))
                 .hasSizeGreaterThan(100)
                 .allSatisfy(line -> assertThat(line).containsPattern("[а-я]"))
                 .filteredOn(line -> line.contains("Подбирает очередь"))

@@ -341,7 +341,9 @@ class WorkingDayIT {
         asAnna(
                 "mkdir tidy; cd tidy; echo theirs >a.txt; seq 999 >b.txt; printf '#!/bin/bash\\r\\n#SBATCH -t 5\\r\\ncd $SLURM_SUBMIT_DIR; wc -l b.txt\\r\\n' >job.sbatch");
         browser.signIn("/files.xhtml?path=tidy", "anna", anna.password);
-        browser.click("#by-size");
+        browser.click("#sort-size");
+        browser.click("#sort-size.ascending");
+        browser.awaitText("#sort-size.descending", "Size");
         browser.awaitText("#entries tbody tr", "b.txt");
         browser.screenshot("cluster-files");
         browser.resize(390, 800);

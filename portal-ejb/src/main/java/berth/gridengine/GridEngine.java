@@ -1,7 +1,7 @@
 package berth.gridengine;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;

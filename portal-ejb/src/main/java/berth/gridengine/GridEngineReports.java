@@ -1,6 +1,6 @@
 package berth.gridengine;
 
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;

@@ -21,7 +21,7 @@ public record SmtpMailer(Mail mail) implements Mailer {
     private static final String TIMEOUT_MILLIS = "20000";
 
     @Override
-    public boolean send(Letter email) throws IOException {
+    public boolean send(Email email) throws IOException {
         Session session = session();
         try (jakarta.mail.Transport server = connect(session)) {
             MimeMessage message = new MimeMessage(session) {

@@ -1,8 +1,8 @@
 package berth.pbs;
 
 import berth.batch.BatchSystem;
+import berth.batch.JobNames;
 import berth.batch.area.StderrPatterns;
-import berth.batch.qsub.JobNames;
 import berth.batch.qsub.QsubSubmitter;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;

@@ -1,7 +1,7 @@
 package berth.pbs;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.AccountReports;

@@ -1,6 +1,6 @@
 package berth.slurm;
 
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.ConnectionLoss;

@@ -1,6 +1,6 @@
 package berth.slurm;
 
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.scheduler.RemoteJob;
 import berth.shell.Bash;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package berth.slurm;
 
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.catalogue.Gpus;
 import berth.catalogue.JobLimits.Kind;
 import berth.catalogue.NodeDetails;

@@ -1,8 +1,8 @@
 package berth.slurm;
 
 import berth.batch.BatchSystem;
+import berth.batch.JobNames;
 import berth.batch.area.StderrPatterns;
-import berth.batch.qsub.JobNames;
 import berth.cluster.RemoteShell;
 import berth.cluster.Reply;
 import berth.scheduler.Ending;

@@ -1,7 +1,7 @@
 package berth.slurm;
 
 import berth.batch.BatchSystem;
-import berth.batch.qsub.JobNames;
+import berth.batch.JobNames;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.Ending;
 import berth.scheduler.SubmitResult;

@@ -141,7 +141,7 @@ class MailTest {
     }
 
     @Test
-    void ownerOfJobsThatWaitForACredentialGetsOneLetter() throws Exception {
+    void ownerOfJobsThatWaitForACredentialGetsOneEmail() throws Exception {
         CredentialEmails reminder = credentialEmails();
         List<String> ids = List.of(
                 twoClusters.testUser.submit(twoClusters.alpha, "script: 'true'"),
@@ -196,13 +196,13 @@ class MailTest {
                 .put(ClusterAccount.holding(
                         owner, Settings.load(new Home(home)).clusters().get(0), certificate, "key", new Vault(home)));
         CredentialEmails reminder = credentialEmails();
-        List<Integer> letters = new ArrayList<>();
+        List<Integer> emails = new ArrayList<>();
         for (int hours : List.of(17, 2, 2)) {
             twoClusters.alpha.clock.pass(Duration.ofHours(hours));
             remind(reminder);
-            letters.add(subjects().size());
+            emails.add(subjects().size());
         }
-        assertThat(letters).containsExactly(0, 1, 1);
+        assertThat(emails).containsExactly(0, 1, 1);
         assertThat(subjects()).containsExactly("Berth: your certificate for nersc expires soon");
     }
 
@@ -279,11 +279,11 @@ class MailTest {
         run("name: first, script: 'true'");
         run("name: full, script: 'true'");
         Mailer real = new SmtpMailer(mail(""));
-        assertThatThrownBy(() -> announce(mail(""), letter -> {
-                    if (letter.subject().contains("full")) {
+        assertThatThrownBy(() -> announce(mail(""), email -> {
+                    if (email.subject().contains("full")) {
                         throw new Mailer.Deferred("mailbox full");
                     }
-                    return real.send(letter);
+                    return real.send(email);
                 }))
                 .hasMessage("mailbox full");
         assertThat(subjects()).containsExactly("Berth: first: succeeded");

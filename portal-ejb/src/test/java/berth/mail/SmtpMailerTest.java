@@ -46,8 +46,8 @@ class SmtpMailerTest {
                 .isEqualTo(security == Mail.Security.TLS ? List.of() : List.of("EHLO", "STARTTLS"));
     }
 
-    private static Mailer.Letter email(int reply) {
-        return new Mailer.Letter("id", reply + "@example.org", "News", "It has ended.");
+    private static Mailer.Email email(int reply) {
+        return new Mailer.Email("id", reply + "@example.org", "News", "It has ended.");
     }
 
     @ParameterizedTest

@@ -72,11 +72,9 @@ public final class SubmitCommand extends SubmittingCommand {
             Path file = files.get(accepted.size());
             progress("berth: " + e.inFile(file).getMessage());
             progress("berth: "
-                    + Texts.of(
-                            e.exitCode() == Failure.UNREACHABLE ? "submit.cut-off" : "submit.stopped",
-                            accepted.size(),
-                            files.size(),
-                            file));
+                    + (e.exitCode() == Failure.UNREACHABLE
+                            ? Texts.of("submit.cut-off", accepted.size(), files.size(), file)
+                            : Texts.of("submit.stopped", accepted.size(), files.size(), file)));
             if (json) {
                 printJson(Json.object("jobs", accepted, "file", file.toString(), "failure", e.json()));
             }

@@ -19,6 +19,7 @@ import berth.job.JobId;
 import berth.job.JobState;
 import berth.job.Outputs;
 import berth.product.container.ejbjar.FakeScheduler;
+import berth.text.Cursor;
 import berth.text.Secrets;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
@@ -111,7 +112,7 @@ record Person(User user) {
     /** @param project empty text for the user's own history */
     List<HistoryEntry> history(String project) {
         Jobs.Filter filter = Jobs.Filter.of(name -> name.equals("project") ? project : "");
-        return get(Jobs.class, jobs -> jobs.list(filter, Optional.empty(), Optional.empty(), 100))
+        return get(Jobs.class, jobs -> jobs.list(filter, Optional.empty(), Cursor.NEWEST, 100))
                 .jobs();
     }
 

@@ -80,7 +80,7 @@ public final class CredentialEmails {
                 mailer.send(preferences
                         .language()
                         .orElse(Language.EN)
-                        .callWith(() -> new Mailer.Letter(
+                        .callWith(() -> new Mailer.Email(
                                 Secrets.random(20),
                                 preferences.email(),
                                 subject.text(),

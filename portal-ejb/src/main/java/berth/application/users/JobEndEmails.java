@@ -70,11 +70,11 @@ public record JobEndEmails(
         if (job.isListed()
                 && owner.getsMail(mail, job.state() == JobState.SUCCEEDED)
                 && !mailer.send(preferences.language().orElse(Language.EN).callWith(() -> compose(job, preferences)))) {
-            LOG.warn("The mail server refuses the letter about job {} to {}", job.id(), preferences.email());
+            LOG.warn("The mail server refuses the email about job {} to {}", job.id(), preferences.email());
         }
     }
 
-    private Mailer.Letter compose(HistoryEntry job, Preferences preferences) {
+    private Mailer.Email compose(HistoryEntry job, Preferences preferences) {
         String time = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm VV")
                 .withZone(preferences.zone().orElse(ZoneId.of("UTC")))
                 .format(job.endedAt().orElseThrow());
@@ -88,7 +88,7 @@ public record JobEndEmails(
                         "mail.run", run.runNumber(), Log.line(run.values().toString()), run.reason())));
         lines.addAll(List.of(
                 "", portal + "/job.xhtml?id=" + job.id(), "", Message.of("mail.why", portal + "/account.xhtml")));
-        return new Mailer.Letter(
+        return new Mailer.Email(
                 job.id(),
                 preferences.email(),
                 Log.line(Message.of("mail.subject", job.name(), job.state().inWords())

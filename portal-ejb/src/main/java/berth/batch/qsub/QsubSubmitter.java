@@ -1,5 +1,6 @@
 package berth.batch.qsub;
 
+import berth.batch.JobNames;
 import berth.cluster.RemoteShell;
 import berth.scheduler.ConnectionLoss;
 import berth.scheduler.RemoteJob;

@@ -81,19 +81,6 @@ public class FilesPage {
         return !query.text("hidden").isEmpty() || query.text("q").startsWith(".");
     }
 
-    /** Returns the address that sorts by this column, or reverses the order if it is sorted by it already. */
-    public String sortedBy(String column) {
-        boolean descending = arrowOf(column).isEmpty()
-                ? !column.equals("name")
-                : !query.text("sort").startsWith("-");
-        return "?" + directory.query() + "&" + query.passOn("q", "hidden") + "sort=" + (descending ? "-" : "") + column;
-    }
-
-    public String arrowOf(String column) {
-        String sort = query.text("sort").isEmpty() ? "name" : query.text("sort");
-        return sort.equals(column) ? "↑" : sort.equals("-" + column) ? "↓" : "";
-    }
-
     public boolean isServingSessions() {
         return settings.get().servesSessionsOn(directory.cluster());
     }

@@ -1,4 +1,4 @@
-package berth.batch.qsub;
+package berth.batch;
 
 import berth.job.attempt.Attempt;
 import berth.scheduler.RemoteJob;
@@ -24,7 +24,7 @@ public final class JobNames {
     }
 
     /** Returns the token or the stem in a job's name, if the job is Berth's. */
-    static Optional<String> tokenOrStem(String name) {
+    public static Optional<String> tokenOrStem(String name) {
         return Optional.of(OF_BERTH.matcher(name)).filter(Matcher::matches).map(own -> own.group(1));
     }
 
