@@ -445,7 +445,7 @@ abstract class StudyTests {
         terminal.write("huge.yaml", "{script: 'true', memory: 9TiB, walltime: 5m}");
         Run plan = terminal.run("plan", "huge.yaml");
         assertThat(plan.exitCode()).isEqualTo(1);
-        assertThat(plan.out()).contains("Ни одна очередь", "на узел").doesNotContain("a node", "asked");
+        assertThat(plan.out()).contains("Ни одна очередь", "на узел").doesNotContain("per node", "asked");
         assertThat(terminal.refused("report", "nosuchjob")).contains("Задания «nosuchjob» нет");
         assertThat(terminal.refused("prefs", "zone=Mars/Olympus")).containsPattern("zone: «Mars/Olympus».*[а-я]");
         assertThat(terminal.refused("history", "--state", "sleeping")).containsPattern("state: .*[а-я]");

@@ -175,7 +175,6 @@ class WorkingDayIT {
         browser.type("#arguments", "-in in.melt");
         browser.type("#softenv_input", "base OPENM");
         browser.awaitText("#softenv_panel", "base openmpi/");
-        browser.screenshot("software-suggestions");
         browser.find("#softenv_input").sendKeys(Keys.ARROW_DOWN, Keys.ENTER);
         assertThat(browser.value("#softenv_input")).isEqualTo("base openmpi");
         browser.click("#own-software summary");

@@ -101,7 +101,7 @@ public class Job extends HistoryEntry {
     /** @param heavy whether staging may take long, so that the job must not hold up others */
     public record Staging(long sentBytes, boolean heavy) {}
 
-    private static final String STAGING_PROGRESS = "reason.staging-in.progress";
+    private static final String STAGING_PROGRESS = "reason.staging-in-progress";
 
     protected Job() {}
 

@@ -78,6 +78,9 @@ class MailTest {
         DATABASE.history()
                 .unannounced(Instant.EPOCH, 100)
                 .forEach(job -> twoClusters.alpha.store.update(job.id(), Job::announced));
+        DATABASE.accounts()
+                .of(twoClusters.testUser.userId)
+                .forEach(account -> DATABASE.accounts().remove(account.id()));
         server.stop();
         twoClusters.close();
     }

@@ -52,7 +52,7 @@ class PlannerTest {
                  "threads": 1, "memoryPerRankMiB": 32000, "gpusPerNode": 0, "gpuModel": null, "walltimeSeconds": 3600, "softenvs": ["base/1.0", "openmpi/4.1.4"]}"""));
         assertThat(Json.objects(best, "checks"))
                 .contains(Json.object(
-                        "requirement", "memory", "verdict", "fits", "asked", "6 GiB", "offered", "31.25 GiB a node"));
+                        "requirement", "memory", "verdict", "fits", "asked", "6 GiB", "offered", "31.25 GiB per node"));
         assertThat(Json.objects(plan, "warnings")).singleElement().satisfies(warning -> {
             assertThat(warning.getString("code")).isEqualTo("promoted");
             assertThat(warning.getString("text")).contains("6 GiB", "4000 MiB", "28 of its 32 cores");

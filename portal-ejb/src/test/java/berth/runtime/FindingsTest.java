@@ -58,7 +58,7 @@ class FindingsTest {
             MaxSlotsPerJob: 16            | MaxSlotsPerJob: 1               | serial-only      | one slot           | queues: [{name: long, maxCores: 16}]
             MappingQueue: long            | MappingQueue: a b               | queue-name       | "a b" cannot       | queues: [{name: a b, hidden: true}]
             TotalInstances: 4             | TotalInstances: 1               | free-slots       | 32 free slots, but its nodes have only 8 |
-            MainMemorySize: 32000         | MainMemorySize: 32              | memory           | 32 MiB a node      | nodeTypes: [{name: ib, memory: 32G}]
+            MainMemorySize: 32000         | MainMemorySize: 32              | memory           | 32 MiB per node    | nodeTypes: [{name: ib, memory: 32G}]
             MainMemorySize: 32000         | MainMemorySize: 0               | node-unknown     | not publish: memory | nodeTypes: [{name: ib, memory: 32G}]
             LogicalCPUs: 16               | LogicalCPUs: 3200               | cores            | 3,200 cores        |
             NetworkInfo: infiniband       | NetworkInfo: UNDEFINEDVALUE     | no-interconnect  | Node type ib       | interconnect: IB

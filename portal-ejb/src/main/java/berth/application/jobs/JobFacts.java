@@ -79,9 +79,10 @@ public final class JobFacts {
                                 "total", runCounts.total(), "done", runCounts.done(), "states", runCounts.toJson())));
     }
 
+    /** A reason that shows progress has the same code as the one that does not. */
     public static String code(Message message) {
         return message.code()
-                .replaceAll("^(reason|waiting)\\.|\\.progress$", "")
+                .replaceAll("^(reason|waiting)\\.|-progress$", "")
                 .replace('.', '-');
     }
 }
