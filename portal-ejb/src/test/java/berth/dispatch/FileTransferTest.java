@@ -180,6 +180,20 @@ class FileTransferTest {
     }
 
     @Test
+    void largeInputGoesInSeveralCallsSoThatOtherCallsCanRunBetweenThem() throws IOException {
+        String id = testCluster.accept("script: id");
+        byte[] bytes = new byte[40 << 20];
+        new Random(3).nextBytes(bytes);
+        Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
+        line.sendAtMost = 33 << 20;
+
+        testCluster.steps.submit();
+
+        assertThat(Files.mismatch(sent, Path.of(batchSystem.copies.get(0).workingDirectory(), "large")))
+                .isEqualTo(-1);
+    }
+
+    @Test
     void twentyWatchersCostNoMoreCallsThanOne() throws IOException {
         String id = testCluster.accept("script: id");
         testCluster.steps.submit();

@@ -81,8 +81,6 @@ public final class JobFacts {
 
     /** A reason that shows progress has the same code as the one that does not. */
     public static String code(Message message) {
-        return message.code()
-                .replaceAll("^(reason|waiting)\\.|-progress$", "")
-                .replace('.', '-');
+        return message.code().replaceAll("^(reason|waiting)\\.|-progress$", "").replace('.', '-');
     }
 }

@@ -25,6 +25,9 @@ record LargeInputs(RemoteShell shell) {
     private static final String FUNCTIONS = Bash.resource(LargeInputs.class, "large-inputs.sh");
     private static final int BUFFER_SIZE = 1 << 18;
 
+    /** A part should take about this long. Where a server allows only one session, the login's other calls run between the parts. */
+    private static final Duration PART_TIME = Duration.ofSeconds(2);
+
     /** The cluster could not store a file, or got it damaged. */
     static final class NotStored extends IOException {
         NotStored(String cause) {
@@ -45,15 +48,10 @@ record LargeInputs(RemoteShell shell) {
         long offset = resume
                 ? Long.parseLong(attempt("take_over " + Bash.path(copy) + " " + size, out -> {}, StageIn.COPY_TIMEOUT))
                 : 0;
-        MessageDigest streamed = Secrets.sha256();
-        String received = attempt(
-                "take_file %s %d %d".formatted(Bash.path(copy), offset, size),
-                out -> write(file, offset, new DigestOutputStream(out, streamed), progress),
-                RemoteShell.IDLE_TIMEOUT);
-        boolean intact = offset == 0
-                ? received.equals(HexFormat.of().formatHex(streamed.digest()))
-                : attempt("digest <" + Bash.path(copy), out -> {}, StageIn.COPY_TIMEOUT)
-                        .equals(Secrets.sha256(file));
+        boolean intact = sendRest(file, copy, offset, progress)
+                && (offset == 0
+                        || attempt("digest <" + Bash.path(copy), out -> {}, StageIn.COPY_TIMEOUT)
+                                .equals(Secrets.sha256(file)));
         if (!intact) {
             attempt("rm -f " + Bash.path(copy), out -> {}, RemoteShell.IDLE_TIMEOUT);
             throw new NotStored(file.getFileName() + " was damaged on the way");
@@ -61,14 +59,35 @@ record LargeInputs(RemoteShell shell) {
         return copy;
     }
 
-    private static void write(Path file, long offset, OutputStream out, LongConsumer progress) throws IOException {
-        try (FileChannel channel = FileChannel.open(file)) {
-            ByteBuffer buffer = ByteBuffer.allocate(BUFFER_SIZE);
-            channel.position(offset);
-            while (channel.read(buffer.clear()) >= 0) {
-                out.write(buffer.array(), 0, buffer.position());
-                progress.accept(channel.position());
+    /** Appends the file from {@code offset} on, in parts. Returns whether the cluster got each part with the right digest. */
+    private boolean sendRest(Path file, String copy, long offset, LongConsumer progress) throws IOException {
+        long partSize = LargeFiles.THRESHOLD;
+        try (FileChannel channel = FileChannel.open(file).position(offset)) {
+            while (channel.position() < channel.size()) {
+                long began = System.nanoTime();
+                long end = Math.min(channel.size(), channel.position() + partSize);
+                MessageDigest streamed = Secrets.sha256();
+                String received = attempt(
+                        "take_part %s %d %d".formatted(Bash.path(copy), channel.position(), end),
+                        out -> write(channel, end, new DigestOutputStream(out, streamed), progress),
+                        RemoteShell.IDLE_TIMEOUT);
+                if (!received.equals(HexFormat.of().formatHex(streamed.digest()))) {
+                    return false;
+                }
+                partSize = System.nanoTime() - began < PART_TIME.toNanos()
+                        ? 2 * partSize
+                        : Math.max(LargeFiles.THRESHOLD, partSize / 2);
             }
+        }
+        return true;
+    }
+
+    private static void write(FileChannel channel, long end, OutputStream out, LongConsumer progress)
+            throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate(BUFFER_SIZE);
+        while (channel.read(buffer.clear().limit((int) Math.min(BUFFER_SIZE, end - channel.position()))) > 0) {
+            out.write(buffer.array(), 0, buffer.position());
+            progress.accept(channel.position());
         }
     }
 

@@ -26,8 +26,8 @@ take_over() {
   size_of "$1"
 }
 
-# take_file FILE OFFSET SIZE. Appends standard input to the OFFSET bytes of FILE, and prints the digest of what it read.
-take_file() {
+# take_part FILE OFFSET END. Appends standard input to the OFFSET bytes of FILE, and prints the digest of what it read.
+take_part() {
   if ! (umask 077 && mkdir -p "${1%/*}") || [ "$(size_of "$1")" != "$2" ]; then
     cat >/dev/null
     echo "the transfer could not go on in ${1%/*}"
