@@ -222,9 +222,13 @@ abstract class ConnectionTests {
                         .toString())
                 .contains("one answer for each prompt");
         server.approvePush("berthtest3");
-        assertThat(connection(elsewhere, "POST", "push", "{\"answers\": [\"1\"]}")
-                        .getString("state"))
-                .isEqualTo("connected");
+        JsonObject answer = connection(elsewhere, "POST", "push", "{\"answers\": [\"1\"]}");
+        // A server that takes long shows as a question without prompts, and a client then asks again.
+        while (answer.getString("state").equals("asking")
+                && answer.getJsonArray("prompts").isEmpty()) {
+            answer = connection(elsewhere, "POST", "push", "{\"answers\": []}");
+        }
+        assertThat(answer.getString("state")).isEqualTo("connected");
         largeFilesPassThroughOneSession(Terminal.of(secondNode, user, directory));
 
         assertThat(portal.send(portal.request("/users/pushed/accounts/push").DELETE())

@@ -254,7 +254,7 @@ class LocalIT extends ClusterContract {
 
         Files.writeString(third, "script: id\nmemory: 900T");
         Run refused = submitAll.get();
-        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.exitCode()).as("%s", refused).isEqualTo(1);
         assertThat(refused.err()).contains("2 of 4 jobs were submitted. " + third);
         assertThat(Json.objects(portal.get("/jobs?q=several-"), "jobs"))
                 .map(job -> job.getString("id"))

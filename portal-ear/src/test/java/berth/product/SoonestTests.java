@@ -146,7 +146,7 @@ abstract class SoonestTests {
             browser.awaitText(".candidates", "expects a wait of about");
             browser.screenshot("new-expected-start");
             browser.click("[data-command=useQueue][data-id='alpha/short']");
-            browser.awaitText("#expected-start", "guesses");
+            browser.awaitText("#expected-start", "estimates");
             browser.click("#send");
             browser.awaitText("#other-queue", "beta/big");
             browser.awaitText("#other-queue", "at once");
