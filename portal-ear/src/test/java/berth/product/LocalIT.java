@@ -252,7 +252,7 @@ class LocalIT extends ClusterContract {
         assertThat(mistyped.err()).contains(third + ": line 2", "waltime", "No job was submitted.");
         assertThat(Json.objects(portal.get("/jobs?q=several-"), "jobs")).isEmpty();
 
-        Files.writeString(third, "script: id\nmemory: 900T");
+        Files.writeString(third, "script: id\nmemory: 900G");
         Run refused = submitAll.get();
         assertThat(refused.exitCode()).as("%s", refused).isEqualTo(1);
         assertThat(refused.err()).contains("2 of 4 jobs were submitted. " + third);

@@ -3,6 +3,7 @@ package berth.cli.client;
 import berth.cli.Failure;
 import berth.cli.print.ProgressBar;
 import berth.text.Secrets;
+import berth.wire.jobs.BatchJson;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
 /**
  * Sends a job description, or a patch on one, with its files to a route that makes a job. Large files go ahead in an
@@ -58,34 +60,38 @@ public record JobSender(ApiClient api, Consumer<String> progress) {
 
     /** Sends small jobs in one request. The portal accepts the first, and perhaps only some of the others. */
     public Reply sendBatch(List<Job> jobs) throws IOException, InterruptedException {
-        return sendMultipart("/jobs/batch", jobs);
+        return sendMultipart("/jobs/batch", jobs, BatchJson::filePart);
     }
 
     public Reply send(String route, String text, Map<String, Path> files) throws IOException, InterruptedException {
         if (!isLarge(files)) {
-            return sendMultipart(route, List.of(new Job(text, files)));
+            return sendMultipart(route, List.of(new Job(text, files)), index -> "file");
         }
         FileTransfer transfer = new FileTransfer(api, progress);
         String upload = transfer.send(files);
         try {
             return sendMultipart(
-                    route + (route.contains("?") ? "&" : "?") + "upload=" + upload, List.of(new Job(text, Map.of())));
+                    route + (route.contains("?") ? "&" : "?") + "upload=" + upload,
+                    List.of(new Job(text, Map.of())),
+                    index -> "file");
         } catch (Failure e) {
             throw transfer.discardUpload(upload, e);
         }
     }
 
     /** The idempotency key makes it safe to send the request again if its answer is lost. */
-    private Reply sendMultipart(String route, List<Job> jobs) throws IOException, InterruptedException {
+    private Reply sendMultipart(String route, List<Job> jobs, IntFunction<String> filePart)
+            throws IOException, InterruptedException {
         String boundary = Secrets.random(30);
         List<HttpRequest.BodyPublisher> parts = new ArrayList<>();
-        for (Job job : jobs) {
+        for (int i = 0; i < jobs.size(); i++) {
+            Job job = jobs.get(i);
             parts.add(HttpRequest.BodyPublishers.ofString((parts.isEmpty() ? "--" : "\r\n--") + boundary
                     + "\r\nContent-Disposition: form-data; name=\"job\"\r\nContent-Type: application/yaml; charset=UTF-8\r\n\r\n"
                     + job.text()));
             for (Map.Entry<String, Path> each : job.files().entrySet()) {
                 parts.add(HttpRequest.BodyPublishers.ofString("\r\n--" + boundary
-                        + "\r\nContent-Disposition: form-data; name=\"file\"; filename*=UTF-8''"
+                        + "\r\nContent-Disposition: form-data; name=\"" + filePart.apply(i) + "\"; filename*=UTF-8''"
                         + ApiClient.encoded(each.getKey()) + "; executable=" + Files.isExecutable(each.getValue())
                         + "; modified="
                         + Files.getLastModifiedTime(each.getValue()).toMillis() + "\r\n\r\n"));

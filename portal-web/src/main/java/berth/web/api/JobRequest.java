@@ -21,10 +21,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a job description, or a patch on one, from a request. A multipart request also brings the job's files. */
 public record JobRequest(Limits limits) {
@@ -44,7 +48,7 @@ public record JobRequest(Limits limits) {
 
     /** Returns the description, and puts the request's files into {@code upload}. */
     public YamlNode read(HttpServletRequest request, Upload upload) throws IOException {
-        return isMultipart(request) ? read(parts(request), upload) : readDescription(request.getInputStream());
+        return isMultipart(request) ? read(parts(request), "file", upload) : readDescription(request.getInputStream());
     }
 
     private static boolean isMultipart(HttpServletRequest request) {
@@ -53,31 +57,32 @@ public record JobRequest(Limits limits) {
                 .startsWith("multipart/");
     }
 
-    /** Splits the parts of a batch into its jobs. Each starts with a part named {@code job}, which its files follow. */
+    /**
+     * Splits the parts of a batch into its jobs. A file's part is named after the number of its job, because the container
+     * keeps the order only among parts of the same name.
+     */
     public List<List<Part>> partsByJob(HttpServletRequest request) {
+        Map<String, List<Part>> byName = (isMultipart(request) ? parts(request) : List.<Part>of())
+                .stream().collect(Collectors.groupingBy(Part::getName));
         List<List<Part>> jobs = new ArrayList<>();
-        for (Part part : isMultipart(request) ? parts(request) : List.<Part>of()) {
-            if (part.getName().equals("job")) {
-                jobs.add(new ArrayList<>());
-            } else if (jobs.isEmpty()) {
-                break;
-            }
-            jobs.get(jobs.size() - 1).add(part);
+        for (Part job : byName.getOrDefault("job", List.of())) {
+            List<Part> files = Objects.requireNonNullElse(byName.remove(BatchJson.filePart(jobs.size())), List.of());
+            jobs.add(Stream.concat(Stream.of(job), files.stream()).toList());
         }
-        if (jobs.isEmpty() || jobs.size() > BatchJson.MAX_JOBS) {
+        if (!byName.keySet().equals(Set.of("job")) || jobs.size() > BatchJson.MAX_JOBS) {
             throw InvalidInput.of("job", "request.batch", BatchJson.MAX_JOBS);
         }
         return jobs;
     }
 
     /** Returns the description among these parts, and puts their files into {@code upload}. */
-    public YamlNode read(Collection<Part> parts, Upload upload) throws IOException {
+    public YamlNode read(Collection<Part> parts, String filePart, Upload upload) throws IOException {
         Optional<YamlNode> job = Optional.empty();
         for (Part part : parts) {
             try (InputStream content = part.getInputStream()) {
                 if (part.getName().equals("job") && job.isEmpty()) {
                     job = Optional.of(readDescription(content));
-                } else if (part.getName().equals("file")) {
+                } else if (part.getName().equals(filePart)) {
                     add(upload, part.getHeader("Content-Disposition"), content);
                 } else {
                     throw InvalidInput.of(part.getName(), "request.part");

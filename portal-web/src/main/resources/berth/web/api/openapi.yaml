@@ -97,7 +97,8 @@ paths:
               type: object
               properties:
                 job: {type: array, items: {type: string}, maxItems: 100, description: A job description}
-                file: {type: array, items: {type: string, format: binary}, description: A file of the job before it}
+              patternProperties:
+                "^file\\.[0-9]+$": {type: array, items: {type: string, format: binary}, description: "The files of the job with this number, from 1"}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
         default: {$ref: "#/components/responses/Problem"}

@@ -85,7 +85,9 @@ public class SubmitRoutes {
                 uploads.add(upload);
                 try {
                     jobs.add(new Submissions.NewJob(
-                            JobDescription.of(reader.read(parts, upload), upload::table), upload));
+                            JobDescription.of(
+                                    reader.read(parts, BatchJson.filePart(jobs.size()), upload), upload::table),
+                            upload));
                 } catch (InvalidInput | Refusal e) {
                     if (jobs.isEmpty()) {
                         throw e;
