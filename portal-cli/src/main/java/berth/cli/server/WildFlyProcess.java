@@ -53,9 +53,9 @@ final class WildFlyProcess {
         Map<String, String> secrets = WildFlyConfiguration.write(changes, home, settings);
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@"
-                        + Files.writeString(
-                                base.resolve("java.options"), Bash.resource(WildFlyProcess.class, "java.options")),
+                "@" + copyResource("java.options", base),
+                // For most of the server's code, the C2 compiler at first costs more time than it saves.
+                "-XX:CompilerDirectivesFile=" + copyResource("compiler.json", base),
                 "-Dfile.encoding=UTF-8",
                 "-Djava.awt.headless=true",
                 "-Djava.net.preferIPv4Stack=" + !settings.listen().host().startsWith("["),
@@ -92,6 +92,10 @@ final class WildFlyProcess {
                 logs);
         Runtime.getRuntime().addShutdownHook(new Thread(server::stop));
         return server;
+    }
+
+    private static Path copyResource(String resource, Path directory) throws IOException {
+        return Files.writeString(directory.resolve(resource), Bash.resource(WildFlyProcess.class, resource));
     }
 
     /** These go into the environment, since other users of the machine can read a command line. */
