@@ -14,10 +14,18 @@ public record Cursor(boolean oldestFirst, Optional<Long> last) {
 
     /** Reads the cursor that a client sent, for a list that starts with the newest row. */
     public static Cursor parse(Optional<String> text) {
-        if (text.filter(given -> !given.matches("\\d{1,18}")).isPresent()) {
+        Cursor cursor = parseOrFirstPage(false, text.orElse(""));
+        if (text.isPresent() && cursor.last().isEmpty()) {
             throw InvalidInput.of("cursor", "value.cursor");
         }
-        return new Cursor(false, text.map(Long::parseLong));
+        return cursor;
+    }
+
+    /** Reads the cursor in a page's address. Text that is no cursor gives the first page. */
+    public static Cursor parseOrFirstPage(boolean oldestFirst, String text) {
+        return new Cursor(
+                oldestFirst,
+                Optional.of(text).filter(given -> given.matches("\\d{1,18}")).map(Long::parseLong));
     }
 
     /** Returns the cursor of the page that follows the row with this sequence number. */

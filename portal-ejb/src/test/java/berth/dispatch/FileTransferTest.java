@@ -83,10 +83,8 @@ class FileTransferTest {
     @Test
     void largeFileGoesOnWhereItBrokeEachWayAndDamageIsCaught() throws IOException {
         String id = testCluster.accept("script: id, output: large");
-        byte[] bytes = new byte[40 << 20];
-        new Random(1).nextBytes(bytes);
-        Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
-        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        Path sent = largeInput(id, 40);
+        Path parts = partsOf(id);
         // No connection lasts for the whole file. The second try completes it and finds the damage, so it takes two
         // more.
         for (int megabytes : List.of(30, 12, 30, 12)) {
@@ -119,11 +117,9 @@ class FileTransferTest {
     @Test
     void hungTransferCannotWriteIntoALargeInputAndTwoNamesGetTwoFiles(@TempDir Path directory) throws IOException {
         String id = testCluster.accept("script: id");
-        byte[] bytes = new byte[33 << 20];
-        new Random(2).nextBytes(bytes);
-        Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
+        Path sent = largeInput(id, 33);
         Files.createLink(sent.resolveSibling("twin"), sent);
-        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        Path parts = partsOf(id);
         line.budget = 20 << 20;
         testCluster.steps.submit();
         testCluster.clock.pass(Duration.ofMinutes(2));
@@ -146,8 +142,8 @@ class FileTransferTest {
     @Test
     void resumedLargeInputBecomesTheJobsFileWithoutACopyAndItsProgressShows() throws IOException {
         String id = testCluster.accept("script: id");
-        Files.write(testCluster.files.sent(id).resolve("large"), new byte[40 << 20]);
-        Path parts = Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
+        largeInput(id, 40);
+        Path parts = partsOf(id);
         line.budget = 20 << 20;
         testCluster.steps.submit();
         testCluster.clock.pass(Duration.ofMinutes(2));
@@ -182,9 +178,7 @@ class FileTransferTest {
     @Test
     void largeInputGoesInSeveralCallsSoThatOtherCallsCanRunBetweenThem() throws IOException {
         String id = testCluster.accept("script: id");
-        byte[] bytes = new byte[40 << 20];
-        new Random(3).nextBytes(bytes);
-        Path sent = Files.write(testCluster.files.sent(id).resolve("large"), bytes);
+        Path sent = largeInput(id, 40);
         line.sendAtMost = 33 << 20;
 
         testCluster.steps.submit();
@@ -217,5 +211,15 @@ class FileTransferTest {
             calls.add(testCluster.scheduler.calls().answered() - before);
         }
         assertThat(calls).containsExactly(5L, 5L);
+    }
+
+    private Path largeInput(String id, int mebibytes) throws IOException {
+        byte[] bytes = new byte[mebibytes << 20];
+        new Random(1).nextBytes(bytes);
+        return Files.write(testCluster.files.sent(id).resolve("large"), bytes);
+    }
+
+    private Path partsOf(String id) {
+        return Path.of(testCluster.job(id).remoteJob().controlDirectory(), "parts");
     }
 }

@@ -66,19 +66,15 @@ public interface JobAccessTests {
         assertThat(member.history(project)).extracting(HistoryEntry::jobId).containsExactly(shared);
         assertThat(member.history("")).isEmpty();
         assertDoesNotExist(member, unshared);
-        Map<String, String> refusals = refusals(member, shared);
-        assertThat(refusals).doesNotContainValue("no job");
-        assertThat(forbidden(refusals))
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(
-                                OWNER_ONLY.stream(),
-                                Stream.of(
-                                        "Jobs.cancel",
-                                        "Jobs.deleteFiles",
-                                        "Jobs.fetchAgain",
-                                        "Submissions.replan",
-                                        "UnfetchedFiles.fetch",
-                                        "UnfetchedFiles.list"))
-                        .toList());
+        assertForbiddenBesidesOwnerOnly(
+                member,
+                shared,
+                "Jobs.cancel",
+                "Jobs.deleteFiles",
+                "Jobs.fetchAgain",
+                "Submissions.replan",
+                "UnfetchedFiles.fetch",
+                "UnfetchedFiles.list");
         assertThat(member.history(""))
                 .as("the repeats")
                 .isNotEmpty()
@@ -90,15 +86,8 @@ public interface JobAccessTests {
         JobId id = Person.newUser().finished("queue: alpha");
         Person admin = Person.newAdmin();
 
-        Map<String, String> refusals = refusals(admin, id);
-
-        assertThat(refusals).doesNotContainValue("no job");
-        assertThat(forbidden(refusals))
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(
-                                OWNER_ONLY.stream(),
-                                Stream.of(
-                                        "Repeats.adoptFiles", "Repeats.description", "Repeats.plan", "Repeats.repeat"))
-                        .toList());
+        assertForbiddenBesidesOwnerOnly(
+                admin, id, "Repeats.adoptFiles", "Repeats.description", "Repeats.plan", "Repeats.repeat");
         assertThat(admin.auditEvents())
                 .extracting(AuditEvent::action)
                 .contains("job-view", "job-download", "job-delete-files");
@@ -190,10 +179,13 @@ public interface JobAccessTests {
         }
     }
 
-    private static List<String> forbidden(Map<String, String> refusals) {
-        return refusals.keySet().stream()
-                .filter(method -> "forbidden".equals(refusals.get(method)))
-                .toList();
+    /** Checks that the caller can see the job, and is forbidden exactly the owner's methods and these. */
+    private static void assertForbiddenBesidesOwnerOnly(Person caller, JobId id, String... methods) {
+        Map<String, String> refusals = refusals(caller, id);
+        assertThat(refusals).doesNotContainValue("no job");
+        assertThat(refusals.keySet().stream().filter(method -> "forbidden".equals(refusals.get(method))))
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(OWNER_ONLY.stream(), Stream.of(methods)).toList());
     }
 
     private static void assertDoesNotExist(Person caller, JobId id) {

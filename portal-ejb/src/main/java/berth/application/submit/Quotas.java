@@ -54,7 +54,7 @@ public class Quotas {
                 user,
                 (same, last) ->
                         new Estimate(last.jobs() + Math.max(1, jobs), last.bytes() + size.bytes(), last.countedAt()));
-        // Counting reads the user's whole history. In a burst that is far from the limits, once a second is enough.
+        // Counting reads all the user's active jobs. In a burst that is far from the limits, once a second is enough.
         if (estimate != null
                 && estimate.countedAt().plusSeconds(1).isAfter(now)
                 && estimate.jobs() > MIN_JOBS_TO_ESTIMATE

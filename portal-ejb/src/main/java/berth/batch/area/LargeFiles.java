@@ -19,7 +19,8 @@ record LargeFiles(RemoteShell shell) {
     /** A file above this size is transferred by itself, and not in its job's archive. */
     static final long THRESHOLD = 32 << 20;
 
-    private static final String FUNCTIONS = Bash.resource(LargeFiles.class, "large-files.sh");
+    private static final String FUNCTIONS =
+            Bash.resource(LargeFiles.class, "digest.sh") + Bash.resource(LargeFiles.class, "large-files.sh");
 
     /** Completes {@code partial}, which may hold the start of the file already. */
     void fetch(FileName path, long size, Path partial) throws IOException {

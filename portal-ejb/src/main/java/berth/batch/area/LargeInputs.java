@@ -22,7 +22,8 @@ import org.apache.commons.io.function.IOConsumer;
  * transfer that breaks goes on where it stopped.
  */
 record LargeInputs(RemoteShell shell) {
-    private static final String FUNCTIONS = Bash.resource(LargeInputs.class, "large-inputs.sh");
+    private static final String FUNCTIONS =
+            Bash.resource(LargeInputs.class, "digest.sh") + Bash.resource(LargeInputs.class, "large-inputs.sh");
     private static final int BUFFER_SIZE = 1 << 18;
 
     /** A part should take about this long. Where a server allows only one session, the login's other calls run between the parts. */

@@ -73,9 +73,8 @@ final class StageIn {
         StringBuilder script = new StringBuilder();
         boolean copies = false;
         Map<Object, String> sent = new HashMap<>();
-        // A job's large files leave its control directory once it is staged, so one that several jobs need is stored
-        // with
-        // the last of them.
+        // A job's large files leave its control directory once it is staged. So a file that several jobs need is
+        // stored with the last of them.
         Map<Object, RemoteJob> lastWith = new HashMap<>();
         for (Submission submission : submissions) {
             for (Path file : alreadyStaged.contains(submission.remoteJob().token())

@@ -5,4 +5,4 @@
 rest_of() { tail -c "+$(($2 + 1))" -- "$1" | head -c "$3"; }
 
 # digest_of FILE SIZE
-digest_of() { say "$(head -c "$2" -- "$1" | sha256sum)"; }
+digest_of() { say "$(head -c "$2" -- "$1" | digest)"; }

@@ -3,11 +3,6 @@
 
 size_of() { stat -c %s -- "$1" 2>/dev/null || echo 0; }
 
-# Prints the SHA-256 of standard input. OpenSSL is several times as fast, where the processor has instructions for it.
-digest() {
-  if openssl dgst -sha256 </dev/null >/dev/null 2>&1; then openssl dgst -sha256 -r; else sha256sum; fi | cut -c 1-64
-}
-
 # take_over FILE SIZE. Gives FILE the longest start that earlier transfers left, and prints its length.
 take_over() {
   local old longest=''

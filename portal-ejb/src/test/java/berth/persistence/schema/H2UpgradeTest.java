@@ -15,13 +15,13 @@ import berth.settings.Settings;
 import berth.support.ChildJvm;
 import berth.support.Postgres;
 import berth.support.ReleasedHome;
+import berth.support.Sql;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -193,15 +193,15 @@ class H2UpgradeTest {
                                     .getJsonArray("events"));
                 }
                 assertThat(database.users().all()).map(User::name).containsExactly("admin", "anna", "boris");
-                try (Connection connection = database(home).source().getConnection();
-                        Statement query = connection.createStatement();
-                        ResultSet largest = query.executeQuery(
-                                "select owner_id, sum(sent_bytes + fetched_bytes) from job group by 1 order by 2 desc")) {
-                    largest.next();
-                    assertThat(database.jobs().bytesOf(largest.getString(1)))
-                            .isPositive()
-                            .isEqualTo(largest.getLong(2));
-                }
+                String largest = " from job group by owner_id order by sum(sent_bytes + fetched_bytes) desc, owner_id";
+                String url = database(home).url();
+                assertThat(database.jobs()
+                                .bytesOf(Sql.firstColumn(url, "select owner_id" + largest)
+                                        .get(0)))
+                        .isPositive()
+                        .isEqualTo(
+                                Long.parseLong(Sql.firstColumn(url, "select sum(sent_bytes + fetched_bytes)" + largest)
+                                        .get(0)));
                 assertThat(database.templates()
                                 .visibleTo(database.users()
                                         .named("anna")

@@ -10,7 +10,6 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -84,11 +83,7 @@ public record Query(ExternalContext external) {
      * @param timeColumn the value of the parameter {@code sort} that asks for the oldest first
      */
     public Cursor cursor(String timeColumn) {
-        return new Cursor(
-                text("sort").equals(timeColumn),
-                Optional.of(text("cursor"))
-                        .filter(text -> text.matches("\\d{1,18}"))
-                        .map(Long::parseLong));
+        return Cursor.parseOrFirstPage(text("sort").equals(timeColumn), text("cursor"));
     }
 
     /**
