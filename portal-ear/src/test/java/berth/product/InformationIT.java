@@ -32,7 +32,7 @@ class InformationIT {
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         TestBed.require();
-        Requires.program("chromium");
+        Requires.program(Browser.PROGRAM);
         Files.writeString(home.resolve("grid.ldif"), Grid.ldif(10_000));
         Files.writeString(
                 home.resolve("faulty.ldif"),

@@ -36,6 +36,8 @@ final class LegScenarios {
             velocity all create 0.2 2030
             """;
 
+    private static final String SIGNAL_SOON = "signal: USR1, before: 597s";
+
     private LegScenarios() {}
 
     private static JsonObject ended(Terminal terminal, String id, String state) throws Exception {
@@ -122,17 +124,18 @@ final class LegScenarios {
         }
     }
 
+    /** No leg of such a job reaches its limit while the test waits, however busy the machine is. */
     private static String submit(Terminal terminal, String checkpoint, String script) throws Exception {
         terminal.write(
                 "job.yaml",
-                "{queue: alpha, walltime: 1m, memory: 100M, input: done, output: ['*'], checkpoint: {%s}, script: '%s'}"
+                "{queue: alpha, walltime: 10m, memory: 100M, input: done, output: ['*'], checkpoint: {%s}, script: '%s'}"
                         .formatted(checkpoint, script));
         terminal.write("done", "from an earlier run");
         return terminal.ok("submit", "job.yaml");
     }
 
     static void legThatEndsEarlyOrLeavesItsFileEndsTheJobAndTheLastTimesOut(Terminal terminal) throws Exception {
-        String signalled = "signal: USR1, before: 57s, ";
+        String signalled = SIGNAL_SOON + ", ";
         String untilSignal = "echo $BERTH_LEG $*; sleep 600 & wait";
         String failing = submit(terminal, "legs: 5", "echo $BERTH_LEG; exit 3");
         String endless =
@@ -178,8 +181,8 @@ final class LegScenarios {
     static void cancelOnThePortalOrOnTheClusterStopsAllLegs(Terminal terminal) throws Exception {
         String script =
                 "trap \"echo warned $BERTH_LEG; [ $BERTH_LEG = 2 ] || exit\" USR1; echo $BERTH_LEG > last; while :; do sleep 1; done";
-        String onPortal = submit(terminal, "signal: USR1, before: 57s", script);
-        String onCluster = submit(terminal, "signal: USR1, before: 57s", script);
+        String onPortal = submit(terminal, SIGNAL_SOON, script);
+        String onCluster = submit(terminal, SIGNAL_SOON, script);
 
         terminal.portal().awaitOutput(onPortal, "warned 2");
         terminal.ok("cancel", onPortal);

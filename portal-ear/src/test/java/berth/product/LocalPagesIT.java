@@ -24,7 +24,7 @@ class LocalPagesIT {
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
-        Requires.program("chromium");
+        Requires.program(Browser.PROGRAM);
         portal = new Portal(
                 home,
                 "mail: {host: 127.0.0.1, port: %d, security: none, from: berth@example.org}\n"

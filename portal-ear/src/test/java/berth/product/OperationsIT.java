@@ -34,7 +34,7 @@ class OperationsIT {
     @BeforeAll
     static void start(@TempDir Path temporary) throws IOException {
         TestBed.require();
-        Requires.program("chromium");
+        Requires.program(Browser.PROGRAM);
         directory = temporary;
         TestBed.run("stop", "beta-sshd").ok();
         portal = new Portal(directory.resolve("home"), TestBed.settings());

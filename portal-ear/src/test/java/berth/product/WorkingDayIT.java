@@ -173,7 +173,8 @@ class WorkingDayIT {
         browser.type("#count", "2");
         browser.type("#executable", "lmp");
         browser.type("#arguments", "-in in.melt");
-        browser.type("#softenv_input", "base OPENM");
+        // Single keys could ask for suggestions twice, and the second list would drop the choice made in the first.
+        browser.paste("#softenv_input", "base OPENM");
         browser.awaitText("#softenv_panel", "base openmpi/");
         browser.find("#softenv_input").sendKeys(Keys.ARROW_DOWN, Keys.ENTER);
         assertThat(browser.value("#softenv_input")).isEqualTo("base openmpi");

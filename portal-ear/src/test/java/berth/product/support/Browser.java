@@ -31,6 +31,9 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium in front of a portal. Screenshots go to {@code target/screenshots}. */
 public final class Browser implements AutoCloseable {
+    /** This is Chromium without its windows, menus and profile services, which take more processor time than the pages. */
+    public static final String PROGRAM = "chromium-headless-shell";
+
     /** {@code -Dpatience=10} makes a test that is being written fail sooner. */
     private static final Duration PATIENCE = Duration.ofSeconds(2 * Long.getLong("patience", 120));
 
@@ -42,31 +45,29 @@ public final class Browser implements AutoCloseable {
     public Browser(Portal portal, Path downloads) {
         this.portal = portal;
         ChromeOptions options =
-                new ChromeOptions().setBinary(Requires.program("chromium").toFile());
+                new ChromeOptions().setBinary(Requires.program(PROGRAM).toFile());
         options.addArguments(
-                "--headless",
                 "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                // These features take processor time, and change nothing that a page can see.
-                "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
-                        + "SpareRendererForSitePerProcess,RenderDocument,AutofillServerCommunication,OptimizationHints",
-                "--disable-extensions",
                 "--disable-software-rasterizer",
+                "--disable-quic",
+                "--disable-background-networking",
+                // Back shows a page from this cache in a user's browser, but the headless shell has it off.
+                "--enable-bfcache",
+                // These features take processor time, and change nothing that a page can see.
+                "--disable-features=SpareRendererForSitePerProcess,RenderDocument",
                 // Pages of others, such as the provider's, must load nothing from the network.
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(Requires.program("chromedriver").toFile())
                         .build(),
                 options);
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", downloads.toString()));
         resize(1280, 900);
     }
 
