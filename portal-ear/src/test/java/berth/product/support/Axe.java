@@ -18,9 +18,12 @@ final class Axe {
             const root = document.documentElement;
             const before = root.dataset.theme ?? '';
             const still = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: '* { transition: none !important }' }));
+            // This rule takes long, and its findings are never serious.
+            const light = { rules: { region: { enabled: false } } };
+            const dark = { runOnly: ['color-contrast', 'link-in-text-block'] };
             (async () => {
               const found = [];
-              for (const [theme, options] of [['light', {}], ['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }]]) {
+              for (const [theme, options] of [['light', light], ['dark', dark]]) {
                 root.dataset.theme = theme;
                 const { violations } = await axe.run({ ...options, resultTypes: ['violations'] });
                 violations.filter((rule) => ['serious', 'critical'].includes(rule.impact))

@@ -155,7 +155,7 @@ public final class Portal implements AutoCloseable {
     public static ConditionFactory polling() {
         return await().atMost(PATIENCE)
                 .pollDelay(Duration.ofMillis(100))
-                .pollInterval((count, previous) -> Duration.ofMillis(Math.min(100L * count, 800)));
+                .pollInterval((count, previous) -> Duration.ofMillis(Math.min(100L * count, 1500)));
     }
 
     /** Stops the launcher and the server as Ctrl-C does, and fails if the server has logged an error. */
