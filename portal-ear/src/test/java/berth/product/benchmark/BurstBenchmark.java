@@ -69,6 +69,7 @@ class BurstBenchmark {
                 Figures.compare("a sweep of 1,000, the first after a start, s", sweep(RUNS), longLoop);
                 double sweep = Figures.median(3, () -> sweep(RUNS));
                 Figures.compare("a sweep of 1,000, s", sweep, longLoop);
+                Figures.compare("the floor: 1,000 directories and one array, s", sweepFloor(), longLoop);
                 Figures.compare("a sweep of 9,900, beside that of 1,000, s", sweep(MOST_RUNS), sweep);
             } finally {
                 near.run("ssh alpha scancel " + blocker);
@@ -95,8 +96,17 @@ class BurstBenchmark {
         return seconds;
     }
 
+    private double sweepFloor() throws Exception {
+        near.run("mkdir runs; cd runs; seq " + RUNS + " | xargs mkdir; for run in *; do echo $run >$run/start; done");
+        double seconds = near.time(
+                "tar -c runs | ssh alpha 'tar -x && sbatch -p short -t 5 --array=1-" + RUNS + " --wrap=true'");
+        clear(RUNS);
+        near.run("ssh alpha rm -r runs");
+        return seconds;
+    }
+
     private double burst(String cluster) throws Exception {
-        double seconds = untilSlurmHasAll(() -> submitEach(cluster));
+        double seconds = untilSlurmHas(JOBS, () -> submitEach(cluster));
         clear(JOBS);
         return seconds;
     }
@@ -117,14 +127,15 @@ class BurstBenchmark {
             arguments.add(Files.writeString(directory.resolve(i + ".yaml"), job("alpha", i))
                     .toString());
         }
-        double seconds = untilSlurmHasAll(
-                () -> portal.launch(arguments.toArray(String[]::new)).ok());
+        double seconds = untilSlurmHas(
+                JOBS, () -> portal.launch(arguments.toArray(String[]::new)).ok());
         clear(JOBS);
         return seconds;
     }
 
     private double sweep(int runs) throws Exception {
-        double seconds = untilSlurmHasAll(
+        double seconds = untilSlurmHas(
+                runs,
                 () -> submit("{queue: alpha/short, walltime: 5m, script: echo $N, parameters: {N: 1.." + runs + "}}"));
         clear(runs);
         return seconds;
@@ -137,7 +148,7 @@ class BurstBenchmark {
     }
 
     /** Measures until the last submission shows in the controller's log, because asking Slurm itself would slow it down. */
-    private double untilSlurmHasAll(Figures.Work submitting) throws Exception {
+    private double untilSlurmHas(int expected, Figures.Work submitting) throws Exception {
         long start = System.nanoTime();
         try (RandomAccessFile log = new RandomAccessFile(SLURM_LOG.toFile(), "r")) {
             log.seek(log.length());
@@ -152,9 +163,16 @@ class BurstBenchmark {
                             : last;
                     Thread.sleep(10);
                 }
-            } while (!jobsIn("accepted,staging-in").isEmpty() || Figures.since(start) - last < 1);
+                assertThat(Figures.since(start) - last)
+                        .as("seconds with no submission")
+                        .isLessThan(120);
+            } while (Figures.since(start) - last < 1 || pendingInSlurm() < expected);
             return last;
         }
+    }
+
+    private int pendingInSlurm() throws Exception {
+        return Integer.parseInt(near.run("ssh alpha squeue -h -r -t pending | wc -l"));
     }
 
     private List<JsonObject> jobsIn(String states) throws Exception {
@@ -163,7 +181,7 @@ class BurstBenchmark {
 
     /** Checks that Slurm has them all, and waits until they are gone and the portal is at rest. */
     private void clear(int expected) throws Exception {
-        assertThat(near.run("ssh alpha squeue -h -r -t pending | wc -l")).isEqualTo(Integer.toString(expected));
+        assertThat(pendingInSlurm()).isEqualTo(expected);
         List<String> ids = Json.objects(portal.get("/jobs?limit=1000&state=active"), "jobs").stream()
                 .map(job -> job.getString("id"))
                 .toList();
@@ -212,7 +230,7 @@ class BurstBenchmark {
                 return null;
             }));
         }
-        double seconds = untilSlurmHasAll(() -> submitEach("alpha"));
+        double seconds = untilSlurmHas(JOBS, () -> submitEach("alpha"));
         over.set(true);
         for (Future<?> user : browsing) {
             user.get();

@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,14 +99,24 @@ class JobBenchmark {
     void status() throws Exception {
         String id = portal.submit(TRIVIAL.formatted("alpha"));
         portal.ended(id, "succeeded");
+        double java = secondsOf(() -> Run.of("java", "-version"));
+        Figures.compare("berth status, beside java -version, s", secondsOf(() -> portal.launch("status", id)), java);
         Figures.compare(
-                "berth status, beside java -version, s",
-                Figures.median(
-                        21,
-                        () -> Figures.seconds(() -> portal.launch("status", id).ok())),
-                Figures.median(
-                        21,
-                        () -> Figures.seconds(() -> Run.of("java", "-version").ok())));
+                "the floor: a Java program that makes one request, s",
+                secondsOf(() -> Run.of(
+                        "java",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        "target/test-classes",
+                        BareRequest.class.getName(),
+                        portal.address + "/api/v1/jobs/" + id,
+                        portal.home.resolve("admin.token").toString())),
+                java);
+    }
+
+    private static double secondsOf(Supplier<Run> command) throws Exception {
+        return Figures.median(21, () -> Figures.seconds(() -> command.get().ok()));
     }
 
     @Test
