@@ -281,6 +281,22 @@ abstract class FormsTests {
         assertThat(browser.count("#first-steps [data-step=job]")).isZero();
         browser.click("#first-steps [data-step=cluster] a");
         browser.awaitText("h1", "Add a cluster");
+
+        for (int i = 0; i < 2; i++) {
+            Portal.json(newcomer.api("POST", "/jobs", "executable: 'true'"), 201);
+        }
+        browser.open("/jobs.xhtml");
+        assertThat(browser.count("#first-steps")).isZero();
+        browser.open("/clusters.xhtml");
+        assertThat(browser.count("#first-steps [data-step=cluster]")).isOne();
+    }
+
+    @Test
+    void addressOfAFileThatLacksItsClusterOrPathLeadsToTheFileBrowser() {
+        browser.open("/file.xhtml");
+        assertThat(browser.address()).contains("/files.xhtml");
+        browser.open("/file.xhtml?cluster=local");
+        assertThat(browser.address()).contains("/files.xhtml?cluster=local");
     }
 
     @Test

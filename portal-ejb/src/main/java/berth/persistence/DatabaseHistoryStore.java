@@ -73,12 +73,12 @@ public class DatabaseHistoryStore implements HistoryStore {
 
     @Override
     @ReadsOnly
-    public boolean hasJobs(String ownerId) {
-        return !entities.createQuery("select 1 from HistoryEntry where ownerId = :owner", Integer.class)
+    public int countJobs(String ownerId, int limit) {
+        return entities.createQuery("select 1 from HistoryEntry where ownerId = :owner", Integer.class)
                 .setParameter("owner", ownerId)
-                .setMaxResults(1)
+                .setMaxResults(limit)
                 .getResultList()
-                .isEmpty();
+                .size();
     }
 
     private Stream<ChargedTime> times(List<String> queries, Instant since, Object value) {

@@ -195,8 +195,8 @@ public class History {
     }
 
     /** Whether the caller has ever submitted a job. */
-    public boolean hasJobs() {
-        return history.hasJobs(caller.id().value());
+    public int countJobs(int limit) {
+        return history.countJobs(caller.id().value(), limit);
     }
 
     public CoreHours coreHours(ZoneId zone) {

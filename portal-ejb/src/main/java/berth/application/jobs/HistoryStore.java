@@ -26,7 +26,8 @@ public interface HistoryStore {
     List<ChargedTime> chargedTimes(Instant since, Instant until);
 
     /** Whether the user owns any job, deleted ones included. */
-    boolean hasJobs(String ownerId);
+    /** Counts no further than {@code limit}, since a user may have millions of jobs. */
+    int countJobs(String ownerId, int limit);
 
     /** Erases the descriptions, scripts, timelines and names of these jobs. */
     void erase(List<String> ids);

@@ -17,7 +17,11 @@ import java.util.Set;
 @Named
 @RequestScoped
 public class FirstSteps {
-    private static final Set<String> GUIDED_PAGES = Set.of("/jobs.xhtml", "/job.xhtml", "/clusters.xhtml");
+    private static final String CLUSTERS_PAGE = "/clusters.xhtml";
+    private static final Set<String> GUIDED_PAGES = Set.of("/jobs.xhtml", "/job.xhtml", CLUSTERS_PAGE);
+
+    /** An admin who has run this many jobs with no cluster but {@code local} is no longer asked for one beside the jobs. */
+    private static final int JOBS_OF_A_REGULAR_USER = 3;
 
     /**
      * @param name its texts have the keys {@code guide.NAME} and {@code guide.NAME.button}
@@ -45,14 +49,17 @@ public class FirstSteps {
             return;
         }
         boolean admin = request.isUserInRole(User.ADMIN);
-        if (!history.hasJobs()) {
+        int jobs = history.countJobs(JOBS_OF_A_REGULAR_USER);
+        if (jobs == 0) {
             if (!clusters.visible().isEmpty()) {
                 addFirstJob();
             } else if (!admin) {
                 steps.add(new Step("ask-admin", ""));
             }
         }
-        if (admin && settings.get().clusters().isEmpty()) {
+        boolean wantsCluster =
+                jobs < JOBS_OF_A_REGULAR_USER || request.getServletPath().equals(CLUSTERS_PAGE);
+        if (admin && wantsCluster && settings.get().clusters().isEmpty()) {
             steps.add(new Step("cluster", "add.xhtml"));
         }
     }
