@@ -3,6 +3,7 @@ package berth.product;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import berth.product.support.Browser;
 import berth.product.support.Portal;
 import berth.support.Site;
 import berth.support.TestBed;
@@ -140,7 +141,7 @@ class OtherSlurmsIT {
     }
 
     @Test
-    void userRunsTheirOwnModuleOnTopOfTheSitesHierarchy() throws Exception {
+    void userRunsTheirOwnModuleOnTopOfTheSitesHierarchyAndTheFormCompletesIt(@TempDir Path downloads) throws Exception {
         Path home = Site.ROOT.resolve("home/berthtest2");
         String usual = Files.readString(home.resolve(".bash_profile"));
         Files.writeString(
@@ -164,6 +165,11 @@ class OtherSlurmsIT {
                     .containsExactly("gcc/13.1", "openmpi5/5.0", "climate/2.0", "forecast/3.0");
             assertThat(portal.file(id, "stdout.txt")).contains("met=3", "host=site-a", "host=site-b");
             assertThat(portal.get("/queues").toString()).doesNotContain("forecast");
+            try (Browser browser = new Browser(portal, downloads)) {
+                browser.signIn("/new.xhtml");
+                browser.paste("#softenv_input", "forec");
+                browser.awaitText("#softenv_panel", "forecast/3.0");
+            }
         } finally {
             Files.writeString(home.resolve(".bash_profile"), usual);
         }

@@ -204,6 +204,16 @@ class UsersIT {
     }
 
     @Test
+    void guideLeadsAUserWithoutALoginToTheirAccountPage() throws Exception {
+        Visitor newcomer = Visitor.create(portal, "newcomer");
+        browser.signIn("/", newcomer.name, newcomer.password);
+        browser.click("#first-steps [data-step=login] a");
+
+        assertThat(browser.find("[data-cluster=alpha] [name=account]").isDisplayed())
+                .isTrue();
+    }
+
+    @Test
     void directoryDecidesWhoGetsInAndAsWhat() throws Exception {
         assertThat(new Visitor(portal, "guest", "guest-secret").signIn().body())
                 .contains("no group that may use this portal");
