@@ -72,7 +72,8 @@ record ClientConnection(SshRoute route, ClientSession session, boolean kept) imp
             exec.close(false);
             IOUtils.closeQuietly(exec.getInvertedOut());
         };
-        return new Transport.Channel(exec.getInvertedIn(), exec.getInvertedOut(), stop, () -> errors.toString(UTF_8));
+        return new Transport.Channel(
+                new CommandInput(exec.getInvertedIn()), exec.getInvertedOut(), stop, () -> errors.toString(UTF_8));
     }
 
     @Override
