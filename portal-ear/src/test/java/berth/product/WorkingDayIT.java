@@ -176,6 +176,11 @@ class WorkingDayIT {
         // Single keys could ask for suggestions twice, and the second list would drop the choice made in the first.
         browser.paste("#softenv_input", "base OPENM");
         browser.awaitText("#softenv_panel", "base openmpi/");
+        // The list stays open when the page moves under it.
+        browser.awaitText("#softenv_input[aria-expanded=true]", "");
+        browser.resize(1280, 800);
+        browser.resize(1280, 900);
+        browser.awaitText("#softenv_panel", "base openmpi/");
         browser.find("#softenv_input").sendKeys(Keys.ARROW_DOWN, Keys.ENTER);
         assertThat(browser.value("#softenv_input")).isEqualTo("base openmpi");
         browser.click("#own-software summary");

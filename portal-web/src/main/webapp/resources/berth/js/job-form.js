@@ -36,6 +36,9 @@ window.jobForm = (() => {
     byId('verdict').focus({ preventScroll: true });
   }
 
+  // A new plan can scroll the form by a few pixels, which would otherwise close the list of suggestions.
+  PrimeFaces.hideOverlaysOnViewportChange = false;
+
   /* Suggestions that arrive after the user has left the field would cover the next one. */
   function hideLateSuggestions() {
     if (document.activeElement !== byId('softenv_input')) PF('software').hide();
