@@ -38,7 +38,7 @@ public final class Requires {
 
     public static Optional<Path> find(String name) {
         return Stream.of(System.getenv("PATH").split(":", -1))
-                .map(directory -> Path.of(directory, name))
+                .map(directory -> Path.of(directory).resolve(name))
                 .filter(Files::isExecutable)
                 .findFirst();
     }

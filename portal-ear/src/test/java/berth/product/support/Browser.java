@@ -31,8 +31,11 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium in front of a portal. Screenshots go to {@code target/screenshots}. */
 public final class Browser implements AutoCloseable {
-    /** This is Chromium without its windows, menus and profile services, which take more processor time than the pages. */
-    public static final String PROGRAM = "chromium-headless-shell";
+    /**
+     * This is Chromium without its windows and menus, which take much processor time. Debian's script of the same name in
+     * /usr/bin would leave the browser running when chromedriver stops the script.
+     */
+    public static final String PROGRAM = "/usr/lib/chromium/chromium-headless-shell";
 
     /** {@code -Dpatience=10} makes a test that is being written fail sooner. */
     private static final Duration PATIENCE = Duration.ofSeconds(2 * Long.getLong("patience", 120));
