@@ -297,8 +297,11 @@ public final class Portal implements AutoCloseable {
         return get("/jobs/" + id);
     }
 
+    /** Waits until the condition holds, or until the job is done and no fetch is under way, since it then changes no more. */
     public JsonObject awaitJob(String id, Predicate<JsonObject> condition) {
-        return polling().until(() -> job(id), job -> job.getBoolean("done") || condition.test(job));
+        Predicate<JsonObject> isSettled =
+                job -> job.getBoolean("done") && !job.getString("outputs").equals("pending");
+        return polling().until(() -> job(id), isSettled.or(condition));
     }
 
     /** Waits until the job is done, and checks how it ended. */
