@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -227,6 +228,23 @@ class PeopleIT {
 
         storedByName("left", false, true);
         assertThat(nameOf(fromDirectory("left"))).isEqualTo("left-2");
+    }
+
+    @Test
+    void usersOfOneEntryAreChangedAtTheSameTimeWithoutADeadlock() throws Exception {
+        directory.add("ada", "uid: abyron");
+        for (String name : List.of("ada", "abyron")) {
+            assertThat(nameOf(storedByName(name, false, false))).isEqualTo(name);
+        }
+        for (int round = 0; round < 20; round++) {
+            FutureTask<Boolean> other = new FutureTask<>(() -> {
+                asAdmin("PATCH", "/users/abyron", "disabled: false");
+                return true;
+            });
+            new Thread(other).start();
+            asAdmin("PATCH", "/users/ada", "disabled: false");
+            assertThat(other).succeedsWithin(Portal.PATIENCE);
+        }
     }
 
     @Test

@@ -138,9 +138,8 @@ public class UserAdmin {
                 vos.ifPresent(current::setVos);
             }
         };
-        List<User> after = audit.audited(() -> samePerson.stream()
-                .map(user -> changes.apply(user.id(), edit, audit::recordChange))
-                .toList());
+        List<User> after = audit.audited(
+                () -> UserChanges.changeEach(samePerson, user -> changes.apply(user.id(), edit, audit::recordChange)));
         changes.explainWaitingJobs(samePerson, after);
         return after.get(0);
     }

@@ -8,6 +8,7 @@ import berth.job.JobStore;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Changes a user's access, and writes the audit events for it. Admins, the LDAP directory and the user all go through
@@ -56,6 +58,18 @@ class UserChanges {
             audit.record(AuditEvent.Action.USER_CHANGE, user.name(), String.join("; ", changed));
         }
         return user;
+    }
+
+    /**
+     * Changes several users within the caller's transaction, and returns them in the given order. It goes by their ids,
+     * because transactions that lock rows in the same order cannot deadlock.
+     */
+    static List<User> changeEach(List<User> before, UnaryOperator<User> change) {
+        List<User> after = new ArrayList<>(before);
+        before.stream()
+                .sorted(Comparator.comparing(User::id))
+                .forEachOrdered(user -> after.set(before.indexOf(user), change.apply(user)));
+        return after;
     }
 
     private static Map<String, Object> auditedValues(User user) {
