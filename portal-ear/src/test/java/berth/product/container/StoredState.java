@@ -51,6 +51,8 @@ final class StoredState {
         bean(Transactions.class).inOne(() -> {
             try (Connection connection = connect();
                     Statement statement = connection.createStatement()) {
+                // Each connection caches the schema, and SQLite checks CREATE against that copy. A query refreshes it.
+                statement.executeQuery("select count(*) from sqlite_master").close();
                 return statement.execute(sql);
             } catch (SQLException | NamingException e) {
                 throw new IllegalStateException(e);

@@ -40,6 +40,18 @@ public final class Browser implements AutoCloseable {
     /** {@code -Dpatience=10} makes a test that is being written fail sooner. */
     private static final Duration PATIENCE = Duration.ofSeconds(2 * Long.getLong("patience", 120));
 
+    /**
+     * The job form asks for a new plan, and then asks the schedulers, each by a timer of at most 700 ms that is set when a
+     * request ends. Timers fire in order, so none is left if no request was under way during a longer one.
+     */
+    private static final String STAYS_IDLE = """
+            const answer = arguments[0];
+            const isIdle = () => !window.PrimeFaces?.ajax || PrimeFaces.ajax.Queue.isEmpty();
+            const wasIdle = isIdle();
+            performance.clearResourceTimings();
+            setTimeout(() => answer(wasIdle && isIdle() && !performance.getEntriesByType('resource').length), 750);
+            """;
+
     private static final AtomicInteger CLOSED = new AtomicInteger();
 
     private final Portal portal;
@@ -116,9 +128,9 @@ public final class Browser implements AutoCloseable {
     /** Ends the login under the open page, once that has no request of its own left to make. */
     public void expire() {
         await().until(() -> count("[data-live=true]") == 0);
-        // Timers fire in order, so the one that typing has set for a new plan goes first.
-        driver.executeAsyncScript("setTimeout(arguments[0], 250)");
-        locate("body");
+        waiting()
+                .alias("a page that sends no requests")
+                .until(() -> driver.executeAsyncScript(STAYS_IDLE), Boolean.TRUE::equals);
         driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     }
 
@@ -174,11 +186,14 @@ public final class Browser implements AutoCloseable {
 
     /** Tries again while a live update or an animation is in the way. */
     public void click(String selector) {
-        waiting().ignoreExceptions().untilAsserted(() -> find(selector).click());
+        waiting()
+                .alias("a click on " + selector)
+                .ignoreExceptions()
+                .untilAsserted(() -> find(selector).click());
     }
 
     public void type(String selector, String text) {
-        waiting().ignoreExceptions().until(() -> find(selector).isDisplayed());
+        waiting().alias(selector).ignoreExceptions().until(() -> find(selector).isDisplayed());
         find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
     }
 
@@ -243,6 +258,7 @@ public final class Browser implements AutoCloseable {
 
     public void awaitText(String selector, String text) {
         waiting()
+                .alias(text + " in " + selector)
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(find(selector).getText()).contains(text));
     }
