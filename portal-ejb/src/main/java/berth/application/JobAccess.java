@@ -93,7 +93,7 @@ public class JobAccess {
 
     /** Membership is looked up for each request, so that a member who is removed loses access at once. */
     private boolean isShared(Caller who, HistoryEntry job) {
-        return store.isSharedWith(job, who.id().value());
+        return job.isSharedWith(who.id().value(), store);
     }
 
     public boolean isMember(Caller who, String project) {

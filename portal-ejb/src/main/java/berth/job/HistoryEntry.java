@@ -199,6 +199,11 @@ public abstract class HistoryEntry {
         unlistedRemarks = !listed && !deleted && text.hasRemarks();
     }
 
+    /** Whether the user owns the job, or is a member of its project. */
+    public boolean isSharedWith(String userId, JobStore store) {
+        return ownerId().equals(userId) || (project != null && store.isMember(project, userId));
+    }
+
     public Optional<String> project() {
         return Optional.ofNullable(project);
     }

@@ -76,12 +76,6 @@ public interface JobStore {
 
     boolean isMember(String project, String userId);
 
-    /** Whether the user owns the job, or is a member of its project. */
-    default boolean isSharedWith(HistoryEntry job, String userId) {
-        return job.ownerId().equals(userId)
-                || job.project().filter(project -> isMember(project, userId)).isPresent();
-    }
-
     /** Items of the history, newest first. A run or a retried sweep is found by its own id, labels or notes. */
     List<HistoryEntry> search(Search search);
 

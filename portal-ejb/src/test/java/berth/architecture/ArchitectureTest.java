@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import jakarta.transaction.Transactional;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -163,5 +164,15 @@ class ArchitectureTest {
                 .should()
                 .beAnnotatedWith(UsesDatabase.class)
                 .check(SOURCE);
+    }
+
+    /** The container intercepts an inherited method too, and without {@code ReadsOnly} it would wait for the writer. */
+    @Test
+    void storesInheritNoDefaultMethods() {
+        assertThat(SOURCE.stream()
+                        .filter(type -> type.isAnnotatedWith(UsesDatabase.class))
+                        .flatMap(store -> Stream.of(store.reflect().getMethods())))
+                .isNotEmpty()
+                .noneMatch(Method::isDefault);
     }
 }

@@ -31,6 +31,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -68,6 +71,34 @@ public interface TransactionTests {
         assertThat(RemoteCalls.all())
                 .contains("area", "reports", "submit", "observe", "files", "seal", "cancel", "fetch");
         assertThat(RemoteCalls.madeInTransaction()).isEmpty();
+    }
+
+    @Test
+    default void readingAJobDoesNotWaitForATransactionThatWrites() throws Exception {
+        Person owner = Person.newUser();
+        Person colleague = Person.newUser();
+        JobId job = owner.finished("project: " + owner.newProject(colleague));
+        Transactions transactions = bean(Transactions.class);
+        CountDownLatch begun = new CountDownLatch(1);
+        CountDownLatch read = new CountDownLatch(1);
+        FutureTask<Boolean> readWhileOpen = new FutureTask<>(() -> transactions.inOne(() -> {
+            begun.countDown();
+            try {
+                return read.await(1, TimeUnit.MINUTES);
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }));
+        new Thread(readWhileOpen).start();
+        await(begun::getCount, count -> count == 0);
+
+        for (Person reader : List.of(owner, colleague)) {
+            reader.run(Jobs.class, jobs -> jobs.details(job));
+            reader.history("");
+        }
+        read.countDown();
+
+        assertThat(readWhileOpen.get()).isTrue();
     }
 
     @Test

@@ -67,7 +67,7 @@ public final class JobInputLinker {
             if (input.from() instanceof FileLocation.OfJob place) {
                 Optional<HistoryEntry> other = resolve(place.id());
                 if (other.isPresent()) {
-                    if (!store.isSharedWith(other.get(), ownerId)) {
+                    if (!other.get().isSharedWith(ownerId, store)) {
                         throw new RemoteTransfers.Refused("place.no-job", place.id());
                     }
                     // A colleague's files come only from the portal, since their directory on the cluster is theirs
