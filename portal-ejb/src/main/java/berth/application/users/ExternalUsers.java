@@ -163,9 +163,7 @@ public class ExternalUsers {
         boolean disable = before.size() > 1
                 && before.stream().anyMatch(each -> each.entryId().isEmpty())
                 && before.stream().anyMatch(User::isDisabled);
-        List<User> after = audit.audited(() -> UserChanges.changeEach(before, each -> update(each, identity, disable)));
-        changes.explainWaitingJobs(before, after);
-        return after.get(0);
+        return changes.changeEach(before, each -> update(each, identity, disable));
     }
 
     private User update(User before, Optional<ExternalIdentity> identity, boolean disable) {

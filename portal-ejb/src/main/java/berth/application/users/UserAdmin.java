@@ -138,10 +138,7 @@ public class UserAdmin {
                 vos.ifPresent(current::setVos);
             }
         };
-        List<User> after = audit.audited(
-                () -> UserChanges.changeEach(samePerson, user -> changes.apply(user.id(), edit, audit::recordChange)));
-        changes.explainWaitingJobs(samePerson, after);
-        return after.get(0);
+        return changes.changeEach(samePerson, user -> changes.apply(user.id(), edit, audit::recordChange));
     }
 
     /**
@@ -175,7 +172,7 @@ public class UserAdmin {
         } catch (IOException e) {
             throw new Refusal(Refusal.Kind.UNAVAILABLE, "refusal.directory");
         }
-        User linked = audit.audited(() -> {
+        changes.changeEach(List.of(user), any -> {
             User changed = changes.apply(
                     user.id(), current -> current.follow(Optional.of(identity), clock.instant()), audit::recordChange);
             if (!changed.entryId().equals(user.entryId())) {
@@ -186,7 +183,6 @@ public class UserAdmin {
             }
             return changed;
         });
-        changes.explainWaitingJobs(List.of(user), List.of(linked));
     }
 
     public List<ApiToken> tokens(String name) {

@@ -1,5 +1,6 @@
 package berth.application.users;
 
+import berth.application.AuditRecorder;
 import berth.audit.AuditEvent;
 import berth.identity.ApiToken;
 import berth.identity.User;
@@ -31,11 +32,13 @@ class UserChanges {
 
     private final UserStore users;
     private final JobStore jobs;
+    private final AuditRecorder auditRecorder;
 
     @Inject
-    UserChanges(UserStore users, JobStore jobs) {
+    UserChanges(UserStore users, JobStore jobs, AuditRecorder auditRecorder) {
         this.users = users;
         this.jobs = jobs;
+        this.auditRecorder = auditRecorder;
     }
 
     /**
@@ -61,15 +64,18 @@ class UserChanges {
     }
 
     /**
-     * Changes several users within the caller's transaction, and returns them in the given order. It goes by their ids,
+     * Changes the users in one audited transaction, and returns the first as it is afterwards. It goes by their ids,
      * because transactions that lock rows in the same order cannot deadlock.
      */
-    static List<User> changeEach(List<User> before, UnaryOperator<User> change) {
+    User changeEach(List<User> before, UnaryOperator<User> change) {
         List<User> after = new ArrayList<>(before);
-        before.stream()
+        auditRecorder.runAudited(() -> before.stream()
                 .sorted(Comparator.comparing(User::id))
-                .forEachOrdered(user -> after.set(before.indexOf(user), change.apply(user)));
-        return after;
+                .forEachOrdered(user -> after.set(before.indexOf(user), change.apply(user))));
+        for (int i = 0; i < before.size(); i++) {
+            explainWaitingJobs(before.get(i), after.get(i));
+        }
+        return after.get(0);
     }
 
     private static Map<String, Object> auditedValues(User user) {
@@ -94,12 +100,6 @@ class UserChanges {
      * Shows on a disabled user's jobs why they wait. It can run after the transaction, because it is the query for due
      * jobs that actually holds them.
      */
-    void explainWaitingJobs(List<User> before, List<User> after) {
-        for (int i = 0; i < before.size(); i++) {
-            explainWaitingJobs(before.get(i), after.get(i));
-        }
-    }
-
     private void explainWaitingJobs(User before, User after) {
         boolean held = holdsJobs(after);
         if (held != holdsJobs(before)) {
