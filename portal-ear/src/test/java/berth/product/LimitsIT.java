@@ -119,8 +119,7 @@ class LimitsIT {
         Portal.json(portal.send(portal.request("/jobs/" + large + "/files").DELETE()), 200);
         assertThat(portal.home.resolve("jobs/" + large)).doesNotExist();
         portal.post("/jobs/" + writer + "/fetch", "");
-        await().atMost(Portal.PATIENCE)
-                .until(() -> portal.job(writer).getString("outputs").equals("complete"));
+        assertThat(portal.ended(writer, "succeeded").getString("outputs")).isEqualTo("complete");
         assertThat(portal.file(writer, "out")).hasSize(2 << 20);
     }
 

@@ -13,11 +13,13 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A public method of a deployed EJB. */
 record BusinessMethod(Class<?> ejb, Method method) {
+    /** Sorts them by name, because one call can change what the next does, and reflection has no fixed order. */
     static List<BusinessMethod> all() {
         return CDI.current().getBeanManager().getBeans(Object.class, Any.Literal.INSTANCE).stream()
                 .<Class<?>>map(Bean::getBeanClass)
@@ -28,6 +30,8 @@ record BusinessMethod(Class<?> ejb, Method method) {
                         .filter(method ->
                                 method.getDeclaringClass() != Object.class && !Modifier.isStatic(method.getModifiers()))
                         .map(method -> new BusinessMethod(type, method)))
+                .sorted(Comparator.comparing(BusinessMethod::name)
+                        .thenComparing(each -> each.method().toString()))
                 .toList();
     }
 
