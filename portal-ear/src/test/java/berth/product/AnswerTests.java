@@ -126,7 +126,7 @@ abstract class AnswerTests {
             browser.click("#table tbody a");
             browser.awaitText("#job-results", "PotEng");
             browser.awaitText("#owner", scientist.name);
-            assertThat(browser.count("[data-press], #remarks")).isZero();
+            assertThat(browser.count("[data-press], #remarks, #first-steps")).isZero();
             browser.screenshot("job-of-colleague");
             browser.click("#again");
             browser.awaitText("#attached", "in.lattice");

@@ -209,6 +209,7 @@ abstract class StudyPagesTests {
         browser.click("#runs tbody a");
         browser.confirm("[data-press=delete-files]");
         browser.awaitText("#files", "have been deleted");
+        browser.awaitText("#run-of", "Run 1 of the sweep " + second);
         browser.click("#parent");
         browser.awaitText("#deleted-runs", "#1");
         assertThat(shownJob()).isEqualTo(second);
@@ -444,6 +445,10 @@ abstract class StudyPagesTests {
         browser.type("#memory", "900TiB");
         browser.awaitText(".candidates", "у очереди");
         browser.screenshot("ru-plan");
+
+        browser.open("/connect.xhtml?cluster=nowhere");
+        browser.awaitText(".dialogue .notice", "nowhere");
+        assertThat(browser.count("#begin")).isZero();
 
         String run = Json.objects(Portal.json(user.api("GET", "/jobs?parent=" + id, ""), 200), "jobs")
                 .get(0)

@@ -97,11 +97,13 @@ class UsersIT {
         browser.awaitText("[data-cluster=alpha] pre", "restrict ssh-ed25519 ");
         browser.click("[data-cluster=alpha] .test");
         browser.awaitText("[data-cluster=alpha] .notice", "your key was refused");
+        browser.awaitText("[data-cluster=alpha]", "Add this line");
         browser.screenshot("account-refused");
         TestBed.authorize(
                 "alpha", account, browser.find("[data-cluster=alpha] pre").getText());
         browser.click("[data-cluster=alpha] .test");
         browser.awaitText("[data-cluster=alpha]", "research");
+        browser.awaitText("[data-cluster=alpha]", "The cluster accepts this key");
         browser.type("[name=token-name]", "laptop" + Keys.ENTER);
         browser.awaitText("#secret", "berth_");
         browser.screenshot("account");

@@ -120,7 +120,7 @@ public record Reservation(
             return Message.of("reservation.whole-nodes", nodes.orElseThrow(), leastCores(), processes);
         }
         return Message.of(
-                ranksPerNode.isPresent() ? "reservation.cores" : "reservation.anywhere",
+                ranksPerNode.isPresent() || ranks == 1 ? "reservation.cores" : "reservation.anywhere",
                 leastCores(),
                 nodes.orElse(1L),
                 processes);

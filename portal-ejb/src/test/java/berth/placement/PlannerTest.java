@@ -69,6 +69,7 @@ class PlannerTest {
             localDisk: 51G                                                     | 5 cores on 1 node: 1 thread
             jobType: omp, count: 2, memory: 12G                                | 4 cores on 1 node: 2 threads
             jobType: omp, memoryPerCore: 4000M                                 | 8 cores on 1 node: 8 threads
+            jobType: mpi, count: 1                                             | 1 core on 1 node: 1 rank × 1 thread
             jobType: mpi, count: 9, memory: 4000M                              | 9 cores on 2 or more nodes: 9 ranks × 1 thread
             jobType: mpi, count: 2, localDisk: 13G                             | 2 whole nodes (16 cores): 2 ranks × 1 thread
             jobType: mpi, count: 6, ranksPerNode: 2                            | 6 cores on 3 nodes: 6 ranks × 1 thread

@@ -18,7 +18,8 @@ import java.util.Set;
 @RequestScoped
 public class FirstSteps {
     private static final String CLUSTERS_PAGE = "/clusters.xhtml";
-    private static final Set<String> GUIDED_PAGES = Set.of("/jobs.xhtml", "/job.xhtml", CLUSTERS_PAGE);
+    private static final String JOB_PAGE = "/job.xhtml";
+    private static final Set<String> GUIDED_PAGES = Set.of("/jobs.xhtml", JOB_PAGE, CLUSTERS_PAGE);
 
     /** An admin who has run this many jobs with no cluster but {@code local} is no longer asked for one beside the jobs. */
     private static final int JOBS_OF_A_REGULAR_USER = 3;
@@ -50,7 +51,8 @@ public class FirstSteps {
         }
         boolean admin = request.isUserInRole(User.ADMIN);
         int jobs = history.countJobs(JOBS_OF_A_REGULAR_USER);
-        if (jobs == 0) {
+        // A user who has no jobs is on a job's page to look at a colleague's work.
+        if (jobs == 0 && !request.getServletPath().equals(JOB_PAGE)) {
             if (!clusters.visible().isEmpty()) {
                 addFirstJob();
             } else if (!admin) {

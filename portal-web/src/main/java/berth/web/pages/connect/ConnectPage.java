@@ -24,6 +24,7 @@ public class ConnectPage {
     private ConnectionView connection;
     private String problem;
     private String next;
+    private boolean refused;
 
     @PostConstruct
     void load() {
@@ -34,12 +35,18 @@ public class ConnectPage {
             connection = connections.state(form.target());
         } catch (Refusal e) {
             connection = ConnectionView.of(ConnectionView.State.CLOSED, Optional.empty());
+            refused = true;
             problem = problem.isEmpty() ? Causes.of(e) : problem;
         }
     }
 
     public ConnectionView getConnection() {
         return connection;
+    }
+
+    /** Whether the user has no login to this cluster that could be connected. */
+    public boolean isRefused() {
+        return refused;
     }
 
     public String getProblem() {
