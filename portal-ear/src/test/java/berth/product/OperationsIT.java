@@ -75,7 +75,7 @@ class OperationsIT {
         browser.open("/job.xhtml?id=" + id);
         browser.awaitText(
                 "#status", "Waiting for the cluster to answer (ssh to berthtest1@127.0.0.1:2202: Connection refused)");
-        browser.awaitText("#remedy", "it could run on alpha/short. It has not reached its cluster");
+        browser.awaitText("#remedy", "it could run on alpha/short. It has not been submitted yet");
         browser.screenshot("job-cut-off");
         browser.click("#remedy button");
         browser.awaitText("#logs", "carried along");
