@@ -43,6 +43,11 @@ public record Reservation(
         return leastCores() - ranks * threads;
     }
 
+    /** Whether the scheduler may spread the ranks over more nodes than the plan shows. */
+    public boolean leavesLayoutToScheduler() {
+        return ranksPerNode.isEmpty() && ranks > 1;
+    }
+
     /** Returns the ranks on each node, if the job has MPI ranks on a fixed number of nodes. */
     public Optional<RankDistribution> spread() {
         return nodes.filter(any -> jobType.usesMpi() && ranksPerNode.isPresent())
@@ -120,7 +125,7 @@ public record Reservation(
             return Message.of("reservation.whole-nodes", nodes.orElseThrow(), leastCores(), processes);
         }
         return Message.of(
-                ranksPerNode.isPresent() || ranks == 1 ? "reservation.cores" : "reservation.anywhere",
+                leavesLayoutToScheduler() ? "reservation.anywhere" : "reservation.cores",
                 leastCores(),
                 nodes.orElse(1L),
                 processes);
